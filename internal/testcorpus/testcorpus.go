@@ -1,0 +1,26 @@
+// Package testcorpus finds the corpora and reference cases that tests read but
+// that the repository cannot hold.
+package testcorpus
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Path returns the place of a file such as "corpora/semeval22/norec/dev.json"
+// in the folder "shared" beside the checkout. Where the file is absent the test
+// is skipped, or fails if SENTIGRAPH_REQUIRE_CORPORA is set, as it is in CI.
+func Path(t testing.TB, name string) string {
+	t.Helper()
+	_, source, _, _ := runtime.Caller(0)
+	path := filepath.Join(filepath.Dir(source), "..", "..", "..", "shared", filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		if os.Getenv("SENTIGRAPH_REQUIRE_CORPORA") != "" {
+			t.Fatal(err)
+		}
+		t.Skipf("needs ../shared/%s beside the checkout", name)
+	}
+	return path
+}
