@@ -46,3 +46,27 @@ func (s Span) Text(text string) string {
 	}
 	return strings.Join(parts, " ")
 }
+
+// Append adds f, which starts no earlier than the last fragment, joining the
+// two if they touch.
+func (s Span) Append(f Fragment) Span {
+	if last := len(s) - 1; last >= 0 && f.Start <= s[last].End {
+		s[last].End = max(s[last].End, f.End)
+		return s
+	}
+	return append(s, f)
+}
+
+func (s Span) start() int {
+	if len(s) == 0 {
+		return -1
+	}
+	return s[0].Start
+}
+
+func (s Span) end() int {
+	if len(s) == 0 {
+		return -1
+	}
+	return s[len(s)-1].End
+}
