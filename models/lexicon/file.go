@@ -1,0 +1,206 @@
+package lexicon
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	signature     = "sentigraph lexicon "
+	formatVersion = "1"
+	wordColumn    = "word"
+	// Background is the name of the last column, which no class may have.
+	Background = "background"
+)
+
+// Write writes the lexicon in the format that the package comment describes.
+func (l *Lexicon) Write(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	line := []byte("# " + signature + formatVersion + "\n")
+	for _, note := range l.notes {
+		line = append(line, "# "+note+"\n"...)
+	}
+	line = append(line, wordColumn...)
+	for _, label := range l.labels {
+		line = appendCell(append(line, '\t'), label)
+	}
+	_, _ = out.Write(append(line, "\t"+Background+"\n"...)) // Flush reports a failure
+	for i, term := range l.terms {
+		line = appendCell(line[:0], term)
+		for _, v := range l.row(i + 1) {
+			line = strconv.AppendFloat(append(line, '\t'), float64(v), 'f', -1, 32)
+		}
+		line = append(line, '\n')
+		_, _ = out.Write(line)
+	}
+	return out.Flush()
+}
+
+// appendCell quotes more than encoding/csv would, which leaves the word # to be
+// taken for a comment.
+func appendCell(line []byte, cell string) []byte {
+	if strings.ContainsAny(cell, "\"#\t") {
+		cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+	}
+	return append(line, cell...)
+}
+
+// Read reads a lexicon that Write wrote, or an outside list such as VADER's or
+// AFINN's: a word and its score on each line, above 0 for a positive word, parted
+// by a tab, semicolon, comma or space. Such a list may have a header, and further
+// columns, which are ignored. Errors start with name.
+func Read(r io.Reader, name string) (*Lexicon, error) {
+	var content strings.Builder
+	if _, err := io.Copy(&content, r); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	rest := strings.TrimPrefix(content.String(), "\ufeff")
+	p := parser{terms: make([]string, 0, strings.Count(rest, "\n"))}
+	number := 0
+	for line := range strings.Lines(rest) {
+		number++
+		if err := p.parseLine(strings.TrimRight(line, "\r\n")); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
+		}
+	}
+	switch {
+	case len(p.terms) == 0:
+		return nil, fmt.Errorf("%s: the lexicon has no words", name)
+	case p.labels == nil:
+		return FromScores(p.terms, p.values, []string{"method: word scores"}), nil
+	}
+	return New(p.labels, p.terms, p.values, p.notes), nil
+}
+
+type parser struct {
+	// separator is empty until the first row.
+	separator string
+	// labels is nil for a list of scores.
+	labels              []string
+	notes, terms, cells []string
+	values              []float32
+}
+
+func (p *parser) parseLine(line string) error {
+	if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
+		return errors.New("not UTF-8 text: save the lexicon as UTF-8")
+	}
+	if strings.IndexByte(line, '\r') >= 0 {
+		return errors.New("a carriage return inside the line: save the lexicon with LF or CRLF line ends")
+	}
+	if strings.TrimSpace(line) == "" {
+		return nil
+	}
+	if note, ok := strings.CutPrefix(line, "# "); ok {
+		return p.parseNote(strings.TrimSpace(note))
+	}
+	isFirst := p.separator == ""
+	if isFirst {
+		p.separator = separatorOf(line)
+	}
+	p.cells = appendCells(p.cells[:0], line, p.separator)
+	if isFirst && len(p.cells) > 1 {
+		if _, err := parseValue(p.cells[1]); err != nil || strings.EqualFold(p.cells[len(p.cells)-1], Background) {
+			return p.parseHeader()
+		}
+	}
+	return p.parseRow()
+}
+
+func (p *parser) parseNote(note string) error {
+	version, ok := strings.CutPrefix(note, signature)
+	if !ok {
+		p.notes = append(p.notes, note)
+	} else if version = strings.TrimRight(version, ",;"); version != formatVersion {
+		return fmt.Errorf("lexicon format %s, but this sentigraph reads format %s", version, formatVersion)
+	}
+	return nil
+}
+
+func (p *parser) parseHeader() error {
+	last := len(p.cells) - 1
+	if !strings.EqualFold(p.cells[last], Background) {
+		return nil
+	}
+	if p.labels = slices.Clone(p.cells[1:last]); len(p.labels) < 2 {
+		return fmt.Errorf("the header needs two classes or more between %q and %q", wordColumn, Background)
+	}
+	return nil
+}
+
+func (p *parser) parseRow() error {
+	width := len(p.labels) + 1
+	switch {
+	case p.labels != nil && len(p.cells) != width+1:
+		return fmt.Errorf("%d columns, but the header has %d", len(p.cells), width+1)
+	case len(p.cells) < 2:
+		return fmt.Errorf("%.40q is not a word and its score", p.cells[0])
+	case p.cells[0] == "":
+		return errors.New("the word is missing")
+	}
+	for _, cell := range p.cells[1:][:width] {
+		v, err := parseValue(cell)
+		if err != nil {
+			return fmt.Errorf("the value %.40q of %.40q is not a number", cell, p.cells[0])
+		}
+		p.values = append(p.values, v)
+	}
+	p.terms = append(p.terms, canonical(p.cells[0]))
+	return nil
+}
+
+func parseValue(cell string) (float32, error) {
+	v, err := strconv.ParseFloat(cell, 32)
+	if err == nil && (math.IsNaN(v) || math.IsInf(v, 0)) {
+		err = strconv.ErrRange
+	}
+	return float32(v), err
+}
+
+func separatorOf(line string) string {
+	for _, separator := range []string{"\t", ";", ","} {
+		if strings.Contains(line, separator) {
+			return separator
+		}
+	}
+	return " "
+}
+
+// appendCells splits a line. encoding/csv would refuse the bare quotes in outside
+// lists' emoticons, or run on to the next line from them, and is too slow for a
+// file that is read at start-up.
+func appendCells(cells []string, line, separator string) []string {
+	for more := true; more; {
+		cell, rest, ok := cutQuoted(line, separator)
+		if more = rest != ""; !ok {
+			cell, rest, more = strings.Cut(line, separator)
+		}
+		cells, line = append(cells, strings.TrimSpace(cell)), rest
+	}
+	return cells
+}
+
+func cutQuoted(line, separator string) (cell, rest string, ok bool) {
+	if !strings.HasPrefix(line, `"`) {
+		return "", "", false
+	}
+	for i := 1; i < len(line); i++ {
+		if line[i] != '"' {
+			continue
+		}
+		if strings.HasPrefix(line[i+1:], `"`) {
+			i++
+			continue
+		}
+		rest, ok = strings.CutPrefix(line[i+1:], separator)
+		return strings.ReplaceAll(line[1:i], `""`, `"`), rest, ok || rest == ""
+	}
+	return "", "", false
+}
