@@ -1,0 +1,67 @@
+package data
+
+import (
+	"bufio"
+	"bytes"
+)
+
+// detect finds the format from the file's extension or, where that is missing
+// or is .txt, from its first line that is not blank.
+func (in *input) detect() Format {
+	format, named := FormatOf(in.name)
+	if named && format != Text {
+		return format
+	}
+	if !named {
+		switch string(firstMarks(in.text, 2)) {
+		case `[{`, `[]`:
+			return SemEval
+		case `{"`, `{}`:
+			return JSONL
+		}
+	}
+	if tripletColumn(firstLine(in.text)) >= 0 {
+		return ASTE
+	}
+	return Text
+}
+
+// peekUntil returns the start of r, once that is enough or is all that fits the
+// buffer. It waits for no more than that, since r may be a pipe.
+func peekUntil(r *bufio.Reader, enough func(head []byte) bool) []byte {
+	for n := 1; ; n = r.Buffered() + 1 {
+		_, err := r.Peek(n)
+		head, _ := r.Peek(r.Buffered())
+		if err != nil || enough(head) {
+			return head
+		}
+	}
+}
+
+func trimLeadingSpace(b []byte) []byte { return bytes.TrimLeft(b, " \t\r\n") }
+
+// firstLine peeks at the first line that is not blank.
+func firstLine(r *bufio.Reader) []byte {
+	head := trimLeadingSpace(peekUntil(r, func(head []byte) bool {
+		head = trimLeadingSpace(head)
+		return lineEnd(head) < len(head)
+	}))
+	return head[:lineEnd(head)]
+}
+
+// firstMarks peeks at the first n bytes that are not space. It stops early at one
+// that opens no JSON array or object.
+func firstMarks(r *bufio.Reader, n int) []byte {
+	var marks []byte
+	peekUntil(r, func(head []byte) bool {
+		marks = marks[:0]
+		for head = trimLeadingSpace(head); len(head) > 0; head = trimLeadingSpace(head[1:]) {
+			marks = append(marks, head[0])
+			if len(marks) == n || head[0] != '[' && head[0] != '{' {
+				return true
+			}
+		}
+		return false
+	})
+	return marks
+}

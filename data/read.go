@@ -1,0 +1,179 @@
+package data
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/sentigraph/sentigraph/graph"
+)
+
+// ReadOptions say how to read a file. The zero value suits most.
+type ReadOptions struct {
+	// Format is found from the extension or the content if it is empty.
+	Format Format
+	// TextField and IDField name keys or columns; obvious ones need no naming.
+	TextField, IDField string
+	// Encoding is a name such as "windows-1252". The default is UTF-8.
+	Encoding string
+	// IgnoreOpinions drops the file's opinions unchecked.
+	IgnoreOpinions bool
+	// OnProblem is told of each bad span or label, and an opinion that cannot be
+	// represented is then dropped. Without it, such an opinion is a [RecordError].
+	OnProblem func(Problem)
+	// Strict lets no opinion with a problem through, as training needs.
+	Strict bool
+	// BytesRead, if set, grows by the bytes taken from files as they are stored.
+	BytesRead *atomic.Int64
+}
+
+// Read streams the documents of a file, or of standard input for "-". A record
+// without an id gets its position, from 1.
+func Read(path string, o ReadOptions) iter.Seq2[graph.Document, error] {
+	return ReadFiles([]string{path}, o)
+}
+
+// ReadFiles is [Read] for several paths in turn. To keep ids apart, positions
+// come after the file's name, as in "a.txt:3", if there is more than one path.
+func ReadFiles(paths []string, o ReadOptions) iter.Seq2[graph.Document, error] {
+	return stream(func(yield func(graph.Document, error) bool) error {
+		for _, path := range paths {
+			in := input{ReadOptions: o, yield: yield}
+			if len(paths) > 1 {
+				in.idPrefix = path + ":"
+			}
+			if err := in.readFile(path); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// ReadFrom is [Read] for an open stream. The name is for messages, and its
+// extension tells the format.
+func ReadFrom(r io.Reader, name string, o ReadOptions) iter.Seq2[graph.Document, error] {
+	return stream(func(yield func(graph.Document, error) bool) error {
+		in := input{ReadOptions: o, name: name, yield: yield}
+		return in.read(r)
+	})
+}
+
+// ReadAll returns all the documents of [Read], or its first error.
+func ReadAll(path string, o ReadOptions) ([]graph.Document, error) {
+	var docs []graph.Document
+	for doc, err := range Read(path, o) {
+		if err != nil {
+			return nil, err
+		}
+		docs = append(docs, doc)
+	}
+	return docs, nil
+}
+
+// errStopped unwinds a reader whose consumer has stopped ranging.
+var errStopped = errors.New("stopped")
+
+// stream makes an iterator whose last item is the error, if any, that read returns.
+func stream[T any](read func(yield func(T, error) bool) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		if err := read(yield); err != nil && !errors.Is(err, errStopped) {
+			var none T
+			yield(none, err)
+		}
+	}
+}
+
+// An input is one file being read. A format's reader takes its bytes from text,
+// keeps line up to date, and calls emit once for each record, good or bad. An
+// error that the reader returns ends the stream, and gets the position added.
+type input struct {
+	ReadOptions
+	name     string
+	idPrefix string
+	yield    func(graph.Document, error) bool
+
+	text    *bufio.Reader // UTF-8, still to be checked with CheckText
+	line    int
+	records int // emitted so far
+
+	offsets  codePoints // of the record being read
+	problems []Problem  // of the opinion being read
+}
+
+func (in *input) readFile(path string) error {
+	file, name, err := openFile(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	in.name = name
+	return in.read(file)
+}
+
+func (in *input) read(r io.Reader) error {
+	if err := in.open(r); err != nil {
+		return fmt.Errorf("%s: %w", in.name, err)
+	}
+	if err := in.Format.codec().read(in); err != nil {
+		return fmt.Errorf("%s: %w", position(in.name, in.line, 0), err)
+	}
+	return nil
+}
+
+// open sets up in.text and settles the format.
+func (in *input) open(r io.Reader) error {
+	if in.BytesRead != nil {
+		r = countingReader{r, in.BytesRead}
+	}
+	plain, err := decompress(r)
+	if err != nil {
+		return err
+	}
+	if in.text, err = decode(plain, in.Encoding); err != nil {
+		return err
+	}
+	if in.Format == "" {
+		in.Format = in.detect()
+	}
+	if !in.Format.CanRead() {
+		return fmt.Errorf("cannot read %s: use --from with one of %s", in.Format, FormatNames(Format.CanRead))
+	}
+	return nil
+}
+
+type countingReader struct {
+	r     io.Reader
+	count *atomic.Int64
+}
+
+func (c countingReader) Read(p []byte) (int, error) {
+	n, err := c.r.Read(p)
+	c.count.Add(int64(n))
+	return n, err
+}
+
+// newDocument starts the next record, with its position for an id.
+func (in *input) newDocument(text string) graph.Document {
+	in.offsets.reset(text)
+	in.problems = in.problems[:0]
+	return graph.Document{ID: in.idPrefix + strconv.Itoa(in.records+1), Text: text}
+}
+
+// emit hands over doc or, if err is set, rejects the record that raw spells.
+func (in *input) emit(doc graph.Document, raw []byte, err error) error {
+	in.records++
+	if err != nil {
+		doc = graph.Document{}
+		err = &RecordError{File: in.name, Line: in.line, Record: in.records, Raw: bytes.Clone(raw), Err: err}
+	}
+	if !in.yield(doc, err) {
+		return errStopped
+	}
+	return nil
+}

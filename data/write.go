@@ -1,0 +1,206 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
+)
+
+// A Writer writes documents in one format, the same bytes for the same
+// documents. Unless the format has to see more first, each document reaches the
+// underlying writer before Write returns, so buffering is the caller's to do.
+// Close ends the format and leaves the underlying writer open.
+type Writer interface {
+	Write(graph.Document) error
+	Close() error
+}
+
+// NewWriter returns a writer of a single-file format.
+func NewWriter(w io.Writer, f Format) (Writer, error) {
+	write := f.codec().write
+	if write == nil {
+		return nil, fmt.Errorf("cannot write %s: use --to with one of %s", f, FormatNames(Format.CanWrite))
+	}
+	return checkedWriter{write(w)}, nil
+}
+
+// A Summary says what was written.
+type Summary struct {
+	Records, Opinions int
+	// Dropped is what the format had no place for, as [Dropped] words it.
+	Dropped string
+}
+
+// WriteAll writes a stream of documents to w, up to its first error.
+func WriteAll(w io.Writer, f Format, docs iter.Seq2[graph.Document, error]) (Summary, error) {
+	writer, err := NewWriter(w, f)
+	if err != nil {
+		return Summary{}, err
+	}
+	return drain(writer, docs)
+}
+
+// drain does not close w after an error, so that part of the output does not
+// look like all of it.
+func drain(w Writer, docs iter.Seq2[graph.Document, error]) (Summary, error) {
+	var summary Summary
+	for doc, err := range docs {
+		if err == nil {
+			err = w.Write(doc)
+		}
+		if err != nil {
+			return summary, err
+		}
+		summary.Records++
+		summary.Opinions += len(doc.Opinions)
+	}
+	err := w.Close()
+	summary.Dropped = Dropped(w)
+	return summary, err
+}
+
+// WriteFile writes a stream of documents to a path, whole or not at all. A name
+// that ends in .gz or .zst is compressed.
+func WriteFile(path string, f Format, docs iter.Seq2[graph.Document, error]) (summary Summary, err error) {
+	err = atomicfile.Write(path, func(w io.Writer) error {
+		c := compressionOf(path)
+		if c == nil {
+			summary, err = WriteAll(w, f, docs)
+			return err
+		}
+		compressed, err := c.writer(w)
+		if err != nil {
+			return err
+		}
+		if summary, err = WriteAll(compressed, f, docs); err != nil {
+			return err
+		}
+		return compressed.Close()
+	})
+	return summary, err
+}
+
+// Dropped lists what w's format has had no place for, as in "ids (20), holders
+// (3)". It is empty if nothing was lost.
+func Dropped(w Writer) string {
+	if checked, ok := w.(checkedWriter); ok {
+		w = checked.Writer
+	}
+	if lossy, ok := w.(interface{ dropped() string }); ok {
+		return lossy.dropped()
+	}
+	return ""
+}
+
+// losses counts what a writer leaves out. Embedding it makes [Dropped] work.
+type losses struct {
+	kinds  []string
+	counts []int
+}
+
+func (l *losses) dropIf(lost bool, kind string) {
+	if !lost {
+		return
+	}
+	i := slices.Index(l.kinds, kind)
+	if i < 0 {
+		i = len(l.kinds)
+		l.kinds, l.counts = append(l.kinds, kind), append(l.counts, 0)
+	}
+	l.counts[i]++
+}
+
+func (l *losses) dropped() string {
+	parts := make([]string, len(l.kinds))
+	for i, kind := range l.kinds {
+		parts[i] = fmt.Sprintf("%s (%d)", kind, l.counts[i])
+	}
+	return strings.Join(parts, ", ")
+}
+
+// A checkedWriter lets each format's writer trust its documents.
+type checkedWriter struct{ Writer }
+
+func (w checkedWriter) Write(doc graph.Document) error {
+	if err := checkDocument(&doc); err != nil {
+		return fmt.Errorf("write id %q: %w", doc.ID, err)
+	}
+	return w.Writer.Write(doc)
+}
+
+func checkDocument(doc *graph.Document) error {
+	if !utf8.ValidString(doc.Text) {
+		return errors.New("the text is not UTF-8")
+	}
+	if doc.NumericID && (!isNumber([]byte(doc.ID)) || !jsontext.Value(doc.ID).IsValid()) {
+		return errors.New("the id is marked as a number but is not one")
+	}
+	isEdge := func(i int) bool {
+		return i == len(doc.Text) || i >= 0 && i < len(doc.Text) && utf8.RuneStart(doc.Text[i])
+	}
+	for i := range doc.Opinions {
+		opinion := &doc.Opinions[i]
+		if int(opinion.Polarity) >= len(graph.Polarities) || int(opinion.Intensity) >= len(graph.Intensities) || !isProbability(opinion.Confidence) {
+			return errors.New("an opinion's polarity, intensity or confidence is out of range")
+		}
+		for _, role := range graph.Roles {
+			for _, f := range opinion.Span(role) {
+				if f.Start >= f.End || !isEdge(f.Start) || !isEdge(f.End) {
+					return fmt.Errorf("%s: the bytes %d:%d are not a run of the text's characters", role, f.Start, f.End)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// A recordWriter writes a format whose records are spelled one at a time:
+// header, records with a terminator each and separators between, footer.
+type recordWriter struct {
+	losses
+	w                                     io.Writer
+	appendRecord                          func([]byte, *graph.Document, *codePoints) ([]byte, error)
+	header, separator, terminator, footer string
+
+	doc     graph.Document // kept here so that it is not allocated for each call
+	offsets codePoints
+	buffer  []byte
+	started bool
+}
+
+func (w *recordWriter) Write(doc graph.Document) error {
+	before := w.header
+	if w.started {
+		before = w.separator
+	}
+	w.doc = doc
+	w.offsets.reset(doc.Text)
+	b, err := w.appendRecord(append(w.buffer[:0], before...), &w.doc, &w.offsets)
+	if err != nil {
+		return fmt.Errorf("write id %q: %w", doc.ID, err)
+	}
+	w.buffer, w.started = append(b, w.terminator...), true
+	_, err = w.w.Write(w.buffer)
+	return err
+}
+
+func (w *recordWriter) Close() error {
+	end := w.footer
+	if !w.started {
+		end = strings.TrimSuffix(w.header, "\n") + strings.TrimPrefix(w.footer, "\n")
+	}
+	if end == "" {
+		return nil
+	}
+	_, err := io.WriteString(w.w, end)
+	return err
+}
