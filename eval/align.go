@@ -11,7 +11,7 @@ import (
 
 // ErrMismatch is wrapped by the error for predictions that are not of the gold
 // documents.
-var ErrMismatch = errors.New("the predictions do not match the gold documents")
+var ErrMismatch = errors.New("the predictions do not match the gold")
 
 // Align returns the predicted documents in the order of the gold ones. It fails
 // unless both sides have the same ids, each once and with the same text.
@@ -63,7 +63,7 @@ func positions(docs []graph.Document, side string) (map[string]int, error) {
 		position[id] = i
 	}
 	if len(repeated) > 0 {
-		return nil, fmt.Errorf("the %s documents need an id each: %d repeated (%s)", side, len(repeated), someOf(repeated))
+		return nil, fmt.Errorf("%w: the %s documents need an id each: %d repeated (%s)", ErrMismatch, side, len(repeated), someOf(repeated))
 	}
 	return position, nil
 }

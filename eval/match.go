@@ -52,12 +52,15 @@ func (o Options) pair(gold, predicted []graph.Document) ([]pair, Tokens, error) 
 	pairs := make([]pair, len(gold))
 	for i := range gold {
 		g.split(gold[i].Text)
-		p := pair{gold: o.newSide(&gold[i], &g), predicted: o.newSide(&predicted[i], &g), length: len(g.tokens)}
-		p.gold.matchAgainst(p.predicted)
-		p.predicted.matchAgainst(p.gold)
-		pairs[i] = p
+		pairs[i] = newPair(o.newSide(&gold[i], &g), o.newSide(&predicted[i], &g), len(g.tokens))
 	}
 	return pairs, g.rule, nil
+}
+
+func newPair(gold, predicted *side, length int) pair {
+	gold.matchAgainst(predicted)
+	predicted.matchAgainst(gold)
+	return pair{gold, predicted, length}
 }
 
 func (o Options) newSide(doc *graph.Document, g *grid) *side {

@@ -48,6 +48,8 @@ type Measure struct {
 // Counts describe one side's opinions, and what in them distorts the score.
 type Counts struct {
 	Opinions int `json:"opinions"`
+	// Holders is the number of opinions that have one.
+	Holders int `json:"holders"`
 	// Repeats have the tokens and the polarity of an earlier opinion. Matching is
 	// not one to one, so repeating a right opinion inflates SF1.
 	Repeats int `json:"repeats"`
@@ -69,6 +71,10 @@ func (o Options) Score(gold, predicted []graph.Document) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	return o.report(pairs, tokens), nil
+}
+
+func (o Options) report(pairs []pair, tokens Tokens) Report {
 	report := Report{Tokens: tokens, HoldersIgnored: o.IgnoreHolders, Documents: len(pairs)}
 	var polar, nonPolar tally
 	var roles [len(graph.Roles)]tally
@@ -87,7 +93,7 @@ func (o Options) Score(gold, predicted []graph.Document) (Report, error) {
 	report.Holder = roles[graph.Holder].measure()
 	report.Target = roles[graph.Target].measure()
 	report.Expression = roles[graph.Expression].measure()
-	return report, nil
+	return report
 }
 
 func (c *Counts) add(s *side) {
@@ -96,6 +102,9 @@ func (c *Counts) add(s *side) {
 	seen := make(map[string]bool)
 	for i := range s.opinions {
 		o := &s.opinions[i]
+		if !isAbsent(o.Holder) {
+			c.Holders++
+		}
 		key := identity(o)
 		if seen[key] {
 			c.Repeats++

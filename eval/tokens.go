@@ -115,17 +115,10 @@ func (g *grid) coverTouched(f graph.Fragment) (covered graph.Fragment, whole boo
 
 // merge sorts ranges and joins those that meet, in place.
 func merge(ranges graph.Span) graph.Span {
-	if len(ranges) < 2 {
-		return ranges
-	}
 	ranges.Sort()
-	merged := ranges[:1]
-	for _, r := range ranges[1:] {
-		if last := &merged[len(merged)-1]; r.Start <= last.End {
-			last.End = max(last.End, r.End)
-		} else {
-			merged = append(merged, r)
-		}
+	merged := ranges[:0]
+	for _, r := range ranges {
+		merged = merged.Append(r)
 	}
 	return merged
 }
