@@ -1,0 +1,45 @@
+package nn
+
+import (
+	"math"
+
+	"github.com/sentigraph/sentigraph/internal/kernel"
+)
+
+// Embedding is a table of vectors, looked up in bags.
+type Embedding struct{ table *Param }
+
+// NewEmbedding adds a table of size vectors to s.
+func NewEmbedding(s *Params, name string, size, width int) Embedding {
+	// A small start keeps the rows that training seldom meets from being noise.
+	const spread = 0.05
+	return Embedding{s.add(name, size, width, table, spread)}
+}
+
+// Forward returns a row for each bag: the sum of its vectors over the square
+// root of their number. The bags lie end to end in ids; bag i ends at ends[i].
+func (e Embedding) Forward(p *Pass, ids []int32, ends []int) Tensor {
+	y := p.output(len(ends), e.table.Cols, p.Training())
+	clear(y.Data)
+	eachID := func(visit func(bag int, id int32, weight float32)) {
+		start := 0
+		for bag, end := range ends {
+			weight := float32(1 / math.Sqrt(float64(end-start)))
+			for _, id := range ids[start:end] {
+				visit(bag, id, weight)
+			}
+			start = end
+		}
+	}
+	eachID(func(bag int, id int32, weight float32) {
+		kernel.AddScaled(y.Row(bag), weight, e.table.Row(int(id)))
+	})
+	if y.tracked() {
+		p.record(func() {
+			eachID(func(bag int, id int32, weight float32) {
+				kernel.AddScaled(p.gradients[e.table.index].tableRow(id), weight, y.Grad.Row(bag))
+			})
+		})
+	}
+	return y
+}

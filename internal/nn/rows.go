@@ -1,0 +1,64 @@
+package nn
+
+import "github.com/sentigraph/sentigraph/internal/kernel"
+
+// Gather returns the rows of x that index names, in that order.
+func Gather(p *Pass, x Tensor, index []int) Tensor {
+	y := p.output(len(index), x.Cols, x.tracked())
+	for i, from := range index {
+		copy(y.Row(i), x.Row(from))
+	}
+	if y.tracked() {
+		p.record(func() {
+			for i, from := range index {
+				kernel.Add(x.Grad.Row(from), y.Grad.Row(i))
+			}
+		})
+	}
+	return y
+}
+
+// A Range is the rows [Start, End).
+type Range struct{ Start, End int }
+
+// Mean returns a row for each range: the mean of those rows of x, or zeros if
+// there are none.
+func Mean(p *Pass, x Tensor, ranges []Range) Tensor {
+	y := p.output(len(ranges), x.Cols, x.tracked())
+	clear(y.Data)
+	for i, r := range ranges {
+		for from := r.Start; from < r.End; from++ {
+			kernel.AddScaled(y.Row(i), 1/float32(r.End-r.Start), x.Row(from))
+		}
+	}
+	if y.tracked() {
+		p.record(func() {
+			for i, r := range ranges {
+				for from := r.Start; from < r.End; from++ {
+					kernel.AddScaled(x.Grad.Row(from), 1/float32(r.End-r.Start), y.Grad.Row(i))
+				}
+			}
+		})
+	}
+	return y
+}
+
+// Concat returns the tensors side by side.
+func Concat(p *Pass, parts ...Tensor) Tensor {
+	width, tracked := 0, false
+	for _, x := range parts {
+		width += x.Cols
+		tracked = tracked || x.tracked()
+	}
+	y := p.output(parts[0].Rows, width, tracked)
+	start := 0
+	for _, x := range parts {
+		place := y.Columns(start, start+x.Cols)
+		start += x.Cols
+		copyMatrix(place.Matrix, x.Matrix)
+		if x.tracked() {
+			p.record(func() { addMatrix(x.Grad, place.Grad) })
+		}
+	}
+	return y
+}
