@@ -16,6 +16,7 @@ const (
 	signature     = "sentigraph lexicon "
 	formatVersion = "1"
 	wordColumn    = "word"
+	biasKey       = "bias:"
 	// Background is the name of the last column, which no class may have.
 	Background = "background"
 )
@@ -27,20 +28,26 @@ func (l *Lexicon) Write(w io.Writer) error {
 	for _, note := range l.notes {
 		line = append(line, "# "+note+"\n"...)
 	}
+	if l.bias != nil {
+		line = appendValues(append(line, "# "+biasKey...), l.bias, ' ')
+	}
 	line = append(line, wordColumn...)
 	for _, label := range l.labels {
 		line = appendCell(append(line, '\t'), label)
 	}
 	_, _ = out.Write(append(line, "\t"+Background+"\n"...)) // Flush reports a failure
 	for i, term := range l.terms {
-		line = appendCell(line[:0], term)
-		for _, v := range l.row(i + 1) {
-			line = strconv.AppendFloat(append(line, '\t'), float64(v), 'f', -1, 32)
-		}
-		line = append(line, '\n')
+		line = appendValues(appendCell(line[:0], term), l.row(i+1), '\t')
 		_, _ = out.Write(line)
 	}
 	return out.Flush()
+}
+
+func appendValues(line []byte, values []float32, separator byte) []byte {
+	for _, v := range values {
+		line = strconv.AppendFloat(append(line, separator), float64(v), 'f', -1, 32)
+	}
+	return append(line, '\n')
 }
 
 // appendCell quotes more than encoding/csv would, which leaves the word # to be
@@ -74,9 +81,11 @@ func Read(r io.Reader, name string) (*Lexicon, error) {
 	case len(p.terms) == 0:
 		return nil, fmt.Errorf("%s: the lexicon has no words", name)
 	case p.labels == nil:
-		return FromScores(p.terms, p.values, []string{"method: word scores"}), nil
+		return FromScores(p.terms, p.values, "method: word scores"), nil
+	case p.bias != nil && len(p.bias) != len(p.labels):
+		return nil, fmt.Errorf("%s: the bias has %d numbers for %d classes", name, len(p.bias), len(p.labels))
 	}
-	return New(p.labels, p.terms, p.values, p.notes), nil
+	return New(Header{Labels: p.labels, Bias: p.bias, Notes: p.notes}, p.terms, p.values), nil
 }
 
 type parser struct {
@@ -85,7 +94,7 @@ type parser struct {
 	// labels is nil for a list of scores.
 	labels              []string
 	notes, terms, cells []string
-	values              []float32
+	values, bias        []float32
 }
 
 func (p *parser) parseLine(line string) error {
@@ -115,6 +124,16 @@ func (p *parser) parseLine(line string) error {
 }
 
 func (p *parser) parseNote(note string) error {
+	if numbers, ok := strings.CutPrefix(note, biasKey); ok {
+		for number := range strings.FieldsSeq(numbers) {
+			v, err := parseValue(number)
+			if err != nil {
+				return fmt.Errorf("the bias %.40q is not a number", number)
+			}
+			p.bias = append(p.bias, v)
+		}
+		return nil
+	}
 	version, ok := strings.CutPrefix(note, signature)
 	if !ok {
 		p.notes = append(p.notes, note)

@@ -7,13 +7,15 @@
 //
 //	# sentigraph lexicon 1
 //	# method: em
+//	# bias: -0.7 -0.04
 //	word	negative	positive	background
 //	good	0.2	0.47	0.33
 //	NOT_good	0.55	0.12	0.33
 //
 // A term is a lower-case word, two of them with a space between, or NOT_ and a
 // word for that word after a negator. A term that says nothing about a class has
-// the same value for it as for the background.
+// the same value for it as for the background. The bias, which is optional, is
+// each class's score for a text with no known term.
 package lexicon
 
 import (
@@ -35,7 +37,7 @@ const (
 // one for the background. It does not change, so it is safe for concurrent use.
 type Lexicon struct {
 	labels, notes, terms []string
-	values               []float32
+	values, bias         []float32
 	index                map[string]place
 	hasPhrases           bool
 	// features has a row of zeros, then one for each term.
@@ -52,13 +54,22 @@ func (p place) row(negated bool) int {
 	return int(p.plain)
 }
 
-// New returns a lexicon that owns its arguments. values holds len(labels)+1
-// numbers for each term, and notes become the file's comments. A term that is
-// listed several times gets the mean of its rows.
-func New(labels, terms []string, values []float32, notes []string) *Lexicon {
-	width := len(labels) + 1
+// A Header is what a lexicon holds besides its rows.
+type Header struct {
+	Labels []string
+	// Bias is nil, or has a number for each class that its score starts from.
+	Bias []float32
+	// Notes become the file's comments.
+	Notes []string
+}
+
+// New returns a lexicon that owns its arguments. values holds a number for each
+// class and the background, for each term. A term that is listed several times
+// gets the mean of its rows.
+func New(h Header, terms []string, values []float32) *Lexicon {
+	width := len(h.Labels) + 1
 	l := &Lexicon{
-		labels: labels, notes: notes, terms: terms[:0], values: values[:0],
+		labels: h.Labels, bias: h.Bias, notes: h.Notes, terms: terms[:0], values: values[:0],
 		index: make(map[string]place, len(terms)),
 	}
 	repeats := map[int]float32{}
@@ -89,12 +100,12 @@ func New(labels, terms []string, values []float32, notes []string) *Lexicon {
 
 // FromScores returns a lexicon of polarities, in which a term's positive value
 // less its negative value is its score.
-func FromScores(terms []string, scores []float32, notes []string) *Lexicon {
+func FromScores(terms []string, scores []float32, notes ...string) *Lexicon {
 	values := make([]float32, 0, 3*len(scores))
 	for _, score := range scores {
 		values = append(values, max(-score, 0), max(score, 0), 0)
 	}
-	return New([]string{Negative, Positive}, terms, values, notes)
+	return New(Header{Labels: []string{Negative, Positive}, Notes: notes}, terms, values)
 }
 
 func (l *Lexicon) row(n int) []float32 {
@@ -142,10 +153,13 @@ func (l *Lexicon) Top(class, n int) []string {
 	return top
 }
 
-// Scores returns, for each class, the sum over a text's terms of their value for
-// it less their background value. A text with no known term scores 0 for each.
+// Scores returns, for each class, its bias plus the sum over a text's terms of
+// their value for it less their background value.
 func (l *Lexicon) Scores(words []text.Word) []float64 {
 	scores := make([]float64, len(l.labels))
+	for c, bias := range l.bias {
+		scores[c] = float64(bias)
+	}
 	add := func(n int, weight float64) {
 		if n == 0 {
 			return

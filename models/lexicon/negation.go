@@ -36,6 +36,21 @@ func (m *Marker) Term(words []text.Word, i int) (word []byte, negated bool) {
 	return word, m.open
 }
 
+// TermsOf returns the term of each word of a document.
+func TermsOf(document string) []string {
+	words := text.Words(document)
+	terms := make([]string, len(words))
+	var marker Marker
+	for i := range words {
+		if word, negated := marker.Term(words, i); negated {
+			terms[i] = NegationPrefix + string(word)
+		} else {
+			terms[i] = string(word)
+		}
+	}
+	return terms
+}
+
 func isNear(witnesses map[string]bool, words []text.Word, i int) bool {
 	const reach = 8
 	var buffer [64]byte

@@ -26,10 +26,11 @@ func (c *counts) curve(o Options) []Point {
 		return nil
 	}
 	frequencies, background := c.kept.smooth(o.Smoothing)
+	bias := mixtureBias(c.kept)
 	var curve []Point
 	for _, lambda := range lambdaGrid {
 		m := fitMixture(frequencies, background, slices.Repeat([]float64{lambda}, len(c.labels)))
-		point := Point{Lambda: lambda, Ranking: c.ranking(m, o.MinCount)}
+		point := Point{Lambda: lambda, Ranking: c.ranking(m, bias, o.MinCount)}
 		for class, held := range c.held {
 			point.Perplexities = append(point.Perplexities, m.perplexity(class, held))
 		}
@@ -38,7 +39,7 @@ func (c *counts) curve(o Options) []Point {
 	return curve
 }
 
-func (c *counts) ranking(m *mixture, minCount int) float64 {
+func (c *counts) ranking(m *mixture, bias []float64, minCount int) float64 {
 	k := len(c.labels)
 	rows := make([]float64, len(c.terms)*(k+1))
 	for term, n := range c.occurrences {
@@ -48,7 +49,7 @@ func (c *counts) ranking(m *mixture, minCount int) float64 {
 	}
 	reciprocals, documents, scores := make([]float64, k), make([]float64, k), make([]float64, k)
 	for _, document := range c.sample {
-		clear(scores)
+		copy(scores, bias)
 		for _, term := range document.terms {
 			for class, v := range rows[int(term)*(k+1):][:k] {
 				scores[class] += v
