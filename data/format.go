@@ -25,6 +25,8 @@ const (
 	ASTERange Format = "aste-range" // spans give their first and last token
 	Text      Format = "text"       // a record a line
 	WholeText Format = "whole"      // a record a file
+	CSV       Format = "csv"        // read with any delimiter; written a row an opinion
+	TSV       Format = "tsv"
 )
 
 // A codec is a row of the format table. A format that is only read, or only
@@ -44,6 +46,8 @@ var codecs = []codec{
 	{format: ASTERange, read: readASTE(ranged), write: newASTEWriter(ranged)},
 	{format: Text, extensions: []string{".txt"}, read: readText},
 	{format: WholeText, read: readWholeText},
+	{format: CSV, extensions: []string{".csv"}, read: readDelimited},
+	{format: TSV, extensions: []string{".tsv", ".tab"}, read: readDelimited},
 }
 
 func (f Format) codec() codec {

@@ -18,9 +18,9 @@ const (
 	opinionsKey = "opinions"
 )
 
-// textNames are the usual names of a text column, as nameKey spells them.
+// textNames are the usual names of a text column, in lower case.
 var textNames = []string{
-	"review", "reviews", "reviewtext", "reviewbody", "body", "content", "comment", "comments", "commenttext",
+	"text", "review", "reviews", "reviewtext", "reviewbody", "body", "content", "comment", "comments", "commenttext",
 	"sentence", "message", "tweet", "fulltext", "feedback", "texts", "texto", "texte", "tekst", "testo",
 }
 
@@ -141,18 +141,22 @@ func (r *recordReader) locate(fields []graph.Field) (id, text int, err error) {
 func obviousText(fields []graph.Field, id int) int {
 	var named, wordy []int
 	for i, field := range fields {
-		if i == id || !isString(field.Value) && !isNull(field.Value) || isNumeral(plainValue(field.Value)) {
+		if i == id || !isString(field.Value) && !isNull(field.Value) {
 			continue
 		}
-		wordy = append(wordy, i)
-		if slices.Contains(textNames, nameKey(field.Name)) {
+		numeral := isNumeral(plainValue(field.Value))
+		if !numeral {
+			wordy = append(wordy, i)
+		}
+		// A review may be "10/10", but "comments" with a number is a count.
+		if isTextName(field.Name) && (!numeral || !strings.HasSuffix(field.Name, "s")) {
 			named = append(named, i)
 		}
 	}
 	switch {
 	case len(named) == 1:
 		return named[0]
-	case len(wordy) == 1 && exactField(fields, idKey) < 0: // SemEval's own records have "text"
+	case len(wordy) == 1 && exactField(fields, opinionsKey) < 0: // SemEval's own records have "text"
 		return wordy[0]
 	}
 	return -1
@@ -173,14 +177,12 @@ func findField(fields []graph.Field, name string) int {
 	return slices.IndexFunc(fields, func(f graph.Field) bool { return strings.EqualFold(strings.TrimSpace(f.Name), name) })
 }
 
-// nameKey spells "Review Text", "review_text" and "reviewText" alike.
-func nameKey(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(" _-.", r) {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
+// isTextName reports whether a name is a usual one for a text, or is a few words
+// that end in one, as "Guest review" and "review_body" do.
+func isTextName(name string) bool {
+	const mostWords = 3
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" _-.\u00a0", r) })
+	return len(words) > 0 && len(words) <= mostWords && slices.Contains(textNames, words[len(words)-1])
 }
 
 func listChoices(fields []graph.Field) string {
