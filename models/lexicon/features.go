@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sentigraph/sentigraph/internal/text"
 )
@@ -75,12 +76,10 @@ func centredRows(values []float32, width int) []float32 {
 	scale := math.Sqrt(float64(len(values)/width*k) / squares)
 	for at := 0; at < len(values); at += width {
 		row, out := values[at:][:width], features[width+at:][:width]
-		low, high := math.Inf(1), math.Inf(-1)
 		for c, v := range row[:k] {
-			d := (float64(v) - float64(row[k])) * scale
-			out[c], low, high = float32(d), min(low, d), max(high, d)
+			out[c] = float32((float64(v) - float64(row[k])) * scale)
 		}
-		out[k] = float32((high - low) / 2)
+		out[k] = (slices.Max(out[:k]) - slices.Min(out[:k])) / 2
 	}
 	return features
 }

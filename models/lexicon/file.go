@@ -69,7 +69,8 @@ func Read(r io.Reader, name string) (*Lexicon, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	rest := strings.TrimPrefix(content.String(), "\ufeff")
-	p := parser{terms: make([]string, 0, strings.Count(rest, "\n"))}
+	rows := strings.Count(rest, "\n")
+	p := parser{terms: make([]string, 0, rows), values: make([]float32, 0, 3*rows)}
 	number := 0
 	for line := range strings.Lines(rest) {
 		number++

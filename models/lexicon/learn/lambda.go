@@ -1,6 +1,13 @@
 package learn
 
-import "slices"
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
 
 const (
 	// fallbackLambda serves where there is too little to choose by.
@@ -94,4 +101,26 @@ func chooseLambdas(curve []Point, classes int, o Options) []float64 {
 		}
 	}
 	return lambdas
+}
+
+// WriteCurve writes the curve as a table, with a star at each class's λ.
+func (m *Model) WriteCurve(w io.Writer) error {
+	if m.Curve == nil {
+		return nil
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "λ\tranking\t%s\n", strings.Join(m.Lexicon.Labels(), "\t"))
+	for _, point := range m.Curve {
+		fmt.Fprintf(&b, "%g\t%.4f", point.Lambda, point.Ranking)
+		for class, perplexity := range point.Perplexities {
+			fmt.Fprintf(&b, "\t%.1f", perplexity)
+			if point.Lambda == m.Lambdas[class] {
+				b.WriteByte('*')
+			}
+		}
+		b.WriteByte('\n')
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	_, err := io.WriteString(table, "Held-out ranking, and perplexity by class (* chosen):\n"+b.String())
+	return errors.Join(err, table.Flush())
 }

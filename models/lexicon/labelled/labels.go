@@ -1,0 +1,159 @@
+package labelled
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/models/lexicon"
+)
+
+// The usual names of fields, the likeliest first.
+var (
+	labelFields  = []string{"label", "labels", "class", "emotion", "emotions", "sentiment", "polarity"}
+	ratingFields = []string{"rating", "stars", "star_rating", "overall"}
+)
+
+// findField returns the first of the names that a record has, in any case.
+func findField(record graph.Document, names ...string) (graph.Field, bool) {
+	for _, name := range names {
+		for _, field := range record.Fields {
+			if strings.EqualFold(strings.TrimSpace(field.Name), name) {
+				return field, true
+			}
+		}
+	}
+	return graph.Field{}, false
+}
+
+func (f *file) readFields(record graph.Document) error {
+	if f.labelField == "" && f.ratingField == "" {
+		if field, ok := findField(record, labelFields...); ok {
+			f.labelField = strings.TrimSpace(field.Name)
+		} else if field, ok := findField(record, ratingFields...); ok {
+			f.ratingField = strings.TrimSpace(field.Name)
+		} else {
+			if f.Unlabelled++; f.unlabelled == nil {
+				f.unlabelled = &record
+			}
+			return nil
+		}
+	}
+	name := f.labelField + f.ratingField
+	field, ok := findField(record, name)
+	if !ok {
+		return fmt.Errorf("no field or column %q: %s", name, otherFields(record))
+	}
+	values, err := scalars(field.Value)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%q %w", name, err)
+	case f.ratingField != "":
+		return f.emitRated(record, strings.Join(values, " "))
+	}
+	var labels []string
+	for _, value := range values {
+		labels = append(labels, strings.Split(value, ",")...)
+	}
+	return f.emit(record, labels...)
+}
+
+// scalars returns the text of a JSON value, or of each value in a list.
+func scalars(value json.RawMessage) ([]string, error) {
+	items := []json.RawMessage{value}
+	if bytes.HasPrefix(value, []byte("[")) {
+		items = nil
+		if err := json.Unmarshal(value, &items); err != nil {
+			return nil, err
+		}
+	}
+	var texts []string
+	for _, item := range items {
+		text := string(item)
+		switch {
+		case text == "" || text == "null":
+			continue
+		case text[0] == '[' || text[0] == '{':
+			return nil, fmt.Errorf("must be a string, a number or a list of them, not %.40s", value)
+		case text[0] == '"':
+			if err := json.Unmarshal(item, &text); err != nil {
+				return nil, err
+			}
+		}
+		texts = append(texts, text)
+	}
+	return texts, nil
+}
+
+func (f *file) noLabels() error {
+	if len(f.unlabelled.Fields) == 0 {
+		return errors.New(`no labels: the file needs a "label" or "rating" field or column, lines of "stars #### text", or opinions`)
+	}
+	return fmt.Errorf(`no field or column "label" or "rating"; name one with --label-field or --rating-field: %s`, otherFields(*f.unlabelled))
+}
+
+func otherFields(record graph.Document) string {
+	const most = 20
+	if len(record.Fields) == 0 {
+		return "there is only the text"
+	}
+	var names []string
+	for _, field := range record.Fields[:min(most, len(record.Fields))] {
+		names = append(names, fmt.Sprintf("%.40q", field.Name))
+	}
+	return "beside the text there are " + strings.Join(names, ", ")
+}
+
+func (f *file) emitRated(record graph.Document, rating string) error {
+	if strings.TrimSpace(rating) == "" {
+		return f.emit(record)
+	}
+	stars, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(rating), ",", ".", 1), 64)
+	switch {
+	case err != nil || !(stars >= 0.5 && stars <= 5):
+		return fmt.Errorf("unreadable rating %.40q: it must be 1 to 5 stars (for another scale use --label-field and --map)", rating)
+	case stars <= 2:
+		return f.emit(record, lexicon.Negative)
+	case stars >= 4:
+		return f.emit(record, lexicon.Positive)
+	case f.options.NeutralStars:
+		return f.emit(record, "neutral")
+	}
+	return f.emit(record)
+}
+
+// class returns the class that a label leads to, or "" for none.
+func (r *Reader) class(label string) string {
+	label = strings.TrimSpace(label)
+	if len(r.names) > 0 {
+		if n, err := strconv.Atoi(label); err == nil && n >= 0 && n < len(r.names) {
+			label = r.names[n]
+		}
+	}
+	label = r.rename(label)
+	key := strings.ToLower(label)
+	if _, ok := r.spellings[key]; !ok {
+		r.spellings[strings.Clone(key)] = strings.Clone(label)
+	}
+	return r.spellings[key]
+}
+
+func (r *Reader) rename(label string) string {
+	if to, ok := r.renames[strings.ToLower(label)]; ok {
+		return to
+	}
+	return label
+}
+
+// isHeader reports whether the first row of numbered columns names them.
+func isHeader(cells []string) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool {
+		cell = strings.ToLower(strings.TrimSpace(cell))
+		return cell == "text" || slices.Contains(labelFields, cell) || slices.Contains(ratingFields, cell)
+	})
+}

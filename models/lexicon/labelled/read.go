@@ -1,0 +1,209 @@
+// Package labelled reads texts that have classes, from anything that package
+// data reads: records with a label or a star rating among their fields, lines of
+// "stars #### text", and opinions, each of whose expressions is a text with its
+// polarity for a class.
+package labelled
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/graph"
+)
+
+// A Document is a text and its classes, none of them twice.
+type Document struct {
+	ID, Text string
+	Labels   []string
+}
+
+// Options say how to read labelled files. The zero value suits most.
+type Options struct {
+	// If TextField is a number, from 1, a delimited file needs no header, and
+	// LabelField or RatingField is a number too. Other formats ignore numbers.
+	data.ReadOptions
+	// LabelField names the field of labels: one, a list, or several with commas
+	// between. RatingField names one of 1 to 5 stars. Usual names need neither.
+	LabelField, RatingField string
+	// NeutralStars makes a class of 3 stars, which are otherwise left out.
+	NeutralStars bool
+	// LabelNames is a file with the name of label 0, 1, … on each line.
+	LabelNames string
+	// Map renames labels, in any case, after LabelNames. "" leaves a label out.
+	Map map[string]string
+	// Exclude lists files whose texts are left out, however they are spaced,
+	// punctuated or capitalised.
+	Exclude []string
+	// IgnoreLabels reads every text, with a label or not, and gives it none.
+	IgnoreLabels bool
+}
+
+// A Reader reads files with the same options and keeps count.
+type Reader struct {
+	// Documents were handed over; Unlabelled and Excluded texts were not, nor were
+	// opinions with a bad span or label.
+	Documents, Unlabelled, Excluded, BadOpinions int
+
+	options  Options
+	names    []string
+	renames  map[string]string
+	excluded fingerprints
+	// spellings has the first spelling of each class, by its lower case.
+	spellings map[string]string
+}
+
+// NewReader returns a reader, having read the files that the options name.
+func NewReader(ctx context.Context, o Options) (*Reader, error) {
+	r := &Reader{options: o, renames: map[string]string{}, spellings: map[string]string{}, excluded: fingerprints{}}
+	for from, to := range o.Map {
+		r.renames[strings.ToLower(strings.TrimSpace(from))] = strings.TrimSpace(to)
+	}
+	if o.LabelNames != "" {
+		lines, err := data.ReadAll(o.LabelNames, data.ReadOptions{Format: data.Text})
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range lines {
+			r.names = append(r.names, strings.TrimSpace(line.Text))
+		}
+	}
+	texts := &Reader{options: Options{ReadOptions: o.ReadOptions, IgnoreLabels: true}}
+	for _, path := range o.Exclude {
+		err := texts.Read(ctx, path, func(d Document) error {
+			r.excluded.add(d.Text)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Read calls use with each document of a file, up to the first error.
+func (r *Reader) Read(ctx context.Context, path string, use func(Document) error) error {
+	o := r.options.ReadOptions
+	o.IgnoreOpinions = r.options.IgnoreLabels
+	o.OnProblem = func(p data.Problem) {
+		if !p.Kept {
+			r.BadOpinions++
+		}
+	}
+	records, f := openRecords(path, o, r.options)
+	f.Reader, f.use = r, use
+	for record, err := range records {
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		f.position++
+		if err := f.read(record); err != nil {
+			return fmt.Errorf("%s: record %d: %w", path, f.position, err)
+		}
+	}
+	if f.unlabelled != nil && !f.hasLabels {
+		return fmt.Errorf("%s: %w", path, f.noLabels())
+	}
+	return nil
+}
+
+// CheckClasses returns an error if a class that Options.Map or LabelNames
+// promises has had no document.
+func (r *Reader) CheckClasses() error {
+	classes := slices.Collect(maps.Values(r.renames))
+	for _, name := range r.names {
+		classes = append(classes, r.rename(name))
+	}
+	slices.Sort(classes)
+	for _, class := range classes {
+		if class != "" && r.spellings[strings.ToLower(class)] == "" && !r.options.IgnoreLabels {
+			return fmt.Errorf("the class %q is empty: no document has a label that leads to it", class)
+		}
+	}
+	return nil
+}
+
+// String says what was read and what was left out.
+func (r *Reader) String() string {
+	s := fmt.Sprintf("%d documents", r.Documents)
+	reasons := []string{"without a class", "excluded", "bad opinions"}
+	for i, n := range []int{r.Unlabelled, r.Excluded, r.BadOpinions} {
+		if n > 0 {
+			s += fmt.Sprintf("; left out %d %s", n, reasons[i])
+		}
+	}
+	return s
+}
+
+// A file is the state of one call of Read.
+type file struct {
+	*Reader
+	use                     func(Document) error
+	labelField, ratingField string
+	position                int
+	// starred says that the lines so far were "stars #### text".
+	starred   bool
+	hasLabels bool
+	// unlabelled is the first record that had nothing to take a label from.
+	unlabelled *graph.Document
+}
+
+func (f *file) read(record graph.Document) error {
+	if strings.TrimSpace(record.Text) == "" && len(record.Fields) == 0 {
+		return nil
+	}
+	rating, text, isStarred := cutStars(record)
+	if isStarred {
+		record.Text = text
+	}
+	switch {
+	case f.excluded.has(record.Text):
+		f.Excluded++
+		return nil
+	case f.options.IgnoreLabels:
+		f.Documents++
+		return f.use(Document{ID: record.ID, Text: record.Text})
+	case isStarred:
+		f.starred = true
+		return f.emitRated(record, rating)
+	case f.starred:
+		return errors.New(`the line is not "stars #### text" like those before it`)
+	case len(record.Opinions) > 0 && f.labelField == "" && f.ratingField == "":
+		for _, opinion := range record.Opinions {
+			expression := graph.Document{ID: record.ID, Text: opinion.Expression.Text(record.Text)}
+			if err := f.emit(expression, strings.ToLower(opinion.Polarity.String())); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return f.readFields(record)
+}
+
+// cutStars splits a line of "stars #### text".
+func cutStars(record graph.Document) (rating, text string, ok bool) {
+	const longestRating = 16
+	rating, text, ok = strings.Cut(record.Text, "####")
+	rating = strings.TrimSpace(rating)
+	return rating, strings.TrimSpace(text), ok && len(record.Fields) == 0 && len(rating) <= longestRating
+}
+
+func (f *file) emit(record graph.Document, labels ...string) error {
+	f.hasLabels = true
+	var classes []string
+	for _, label := range labels {
+		if class := f.class(label); class != "" && !slices.Contains(classes, class) {
+			classes = append(classes, class)
+		}
+	}
+	if classes == nil {
+		f.Unlabelled++
+		return nil
+	}
+	f.Documents++
+	return f.use(Document{ID: record.ID, Text: record.Text, Labels: classes})
+}
