@@ -8,6 +8,10 @@ import (
 // Exp sets dst = exp(x).
 func Exp(dst, x []float32) {
 	checkLengths(len(dst), len(x))
+	if active != portable {
+		expAsm(dst, x)
+		return
+	}
 	for i := range dst {
 		dst[i] = exp(x[i])
 	}
@@ -15,6 +19,10 @@ func Exp(dst, x []float32) {
 
 // Softmax replaces x by exp(x) divided by its sum.
 func Softmax(x []float32) {
+	if active != portable {
+		softmaxAsm(x)
+		return
+	}
 	if len(x) == 0 {
 		return
 	}
@@ -29,6 +37,10 @@ func Softmax(x []float32) {
 // GELU sets dst = x*Φ(x), where Φ is the normal distribution function.
 func GELU(dst, x []float32) {
 	checkLengths(len(dst), len(x))
+	if active != portable {
+		geluAsm(dst, x)
+		return
+	}
 	for i := range dst {
 		dst[i] = x[i] * normalCDF(x[i])
 	}
@@ -37,6 +49,10 @@ func GELU(dst, x []float32) {
 // GELUBackward sets dx = dy*GELU'(x).
 func GELUBackward(dx, dy, x []float32) {
 	checkLengths(len(dx), len(dy), len(x))
+	if active != portable {
+		geluBackwardAsm(dx, dy, x)
+		return
+	}
 	for i, v := range x {
 		dx[i] = dy[i] * (normalCDF(v) + v*exp(-v*v/2)/(math.Sqrt2*math.SqrtPi))
 	}

@@ -82,11 +82,11 @@ func QuantizeWeights(w Matrix) *Int8Weights {
 		if heaviest < minRange {
 			continue
 		}
-		factor, sum := laneLimit/heaviest, int32(0)
+		steps, factor, sum := q.panel(j)[j%panelOutputs*stepInputs:], laneLimit/heaviest, int32(0)
 		for k := 0; k < len(row); k += stepInputs {
 			x := (*[stepInputs]float32)(row[k:])
 			a, b, c, d := round(x[0]*factor), round(x[1]*factor), round(x[2]*factor), round(x[3]*factor)
-			*q.step(j, k) = [stepInputs]int8{int8(a), int8(b), int8(c), int8(d)}
+			*(*[stepInputs]int8)(steps[k*panelOutputs:]) = [stepInputs]int8{int8(a), int8(b), int8(c), int8(d)}
 			sum += a + b + c + d
 		}
 		q.scales[j], q.sums[j] = heaviest/laneLimit, sum
@@ -94,10 +94,10 @@ func QuantizeWeights(w Matrix) *Int8Weights {
 	return q
 }
 
-// step returns the weights of an output for the four inputs from k.
-func (w *Int8Weights) step(output, k int) *[stepInputs]int8 {
-	panel := output / panelOutputs * panelOutputs * roundUp(w.inputs, blockInputs)
-	return (*[stepInputs]int8)(w.panels[panel+k*panelOutputs+output%panelOutputs*stepInputs:])
+// panel returns the panel that holds an output.
+func (w *Int8Weights) panel(output int) []int8 {
+	size := panelOutputs * roundUp(w.inputs, blockInputs)
+	return w.panels[output/panelOutputs*size:][:size]
 }
 
 // heaviestLane returns the largest sum of weights of one sign within a lane.

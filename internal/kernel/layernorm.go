@@ -5,6 +5,9 @@ import "math"
 // LayerNorm sets dst = (x-mean)*invStd*gain + bias.
 func LayerNorm(dst, x, gain, bias []float32, epsilon float32) (mean, invStd float32) {
 	checkLengths(len(dst), len(x), len(gain), len(bias))
+	if active != portable {
+		return layerNormAsm(dst, x, gain, bias, float32(len(x)), epsilon)
+	}
 	var sum, squares float64
 	for _, v := range x {
 		sum += float64(v)
@@ -23,6 +26,10 @@ func LayerNorm(dst, x, gain, bias []float32, epsilon float32) (mean, invStd floa
 // LayerNormBackward sets dx from dy and the input and results of [LayerNorm].
 func LayerNormBackward(dx, dy, x, gain []float32, mean, invStd float32) {
 	checkLengths(len(dx), len(dy), len(x), len(gain))
+	if active != portable {
+		layerNormBackwardAsm(dx, dy, x, gain, float32(len(x)), mean, invStd)
+		return
+	}
 	var sum, along float64
 	for i, v := range x {
 		sum += float64(dy[i] * gain[i])

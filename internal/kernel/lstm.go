@@ -6,6 +6,10 @@ func LSTMCell(gates, cPrev, c, h []float32) {
 	n := len(c)
 	checkLengths(n, len(cPrev), len(h))
 	checkLengths(4*n, len(gates))
+	if active != portable {
+		lstmCellAsm(c, gates, cPrev, h)
+		return
+	}
 	for j := range c {
 		i, f, g, o := sigmoid(gates[j]), sigmoid(gates[n+j]), tanh(gates[2*n+j]), sigmoid(gates[3*n+j])
 		gates[j], gates[n+j], gates[2*n+j], gates[3*n+j] = i, f, g, o
@@ -21,6 +25,10 @@ func LSTMCellBackward(dGates, dc, dh, gates, cPrev, c []float32) {
 	n := len(c)
 	checkLengths(n, len(dc), len(dh), len(cPrev))
 	checkLengths(4*n, len(dGates), len(gates))
+	if active != portable {
+		lstmCellBackwardAsm(c, dGates, dc, dh, gates, cPrev)
+		return
+	}
 	for j := range c {
 		i, f, g, o := gates[j], gates[n+j], gates[2*n+j], gates[3*n+j]
 		t := tanh(c[j])

@@ -1,77 +1,95 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
-// Mul sets c = a·b.
-func Mul(c, a, b Matrix) {
-	for i := range c.Rows {
-		clear(c.Row(i))
-	}
-	MulAdd(c, a, b)
-}
+// Mul sets c = a·b. In no product may c overlap an operand.
+func Mul(c, a, b Matrix) { (&product{c: c, a: a, b: b}).run() }
 
 // MulAdd adds a·b to c.
-func MulAdd(c, a, b Matrix) {
-	a.checkShape(c.Rows, b.Rows)
-	sgemm(blas.NoTrans, c, a, b)
-}
+func MulAdd(c, a, b Matrix) { (&product{c: c, a: a, b: b, add: true}).run() }
 
 // MulAddTransposed adds aᵀ·b to c.
 func MulAddTransposed(c, a, b Matrix) {
-	a.checkShape(b.Rows, c.Rows)
-	sgemm(blas.Trans, c, a, b)
+	(&product{c: c, a: a, b: b, add: true, transposed: true}).run()
 }
 
-func sgemm(t blas.Transpose, c, a, b Matrix) {
-	c.checkShape(c.Rows, b.Cols)
-	if c.Rows == 0 || c.Cols == 0 || b.Rows == 0 {
+type product struct {
+	c, a, b    Matrix
+	bias       []float32
+	add        bool // to c, rather than to the bias
+	transposed bool // a is
+	packed     bool // b is in panels, as in Packed
+}
+
+func (p *product) run() {
+	p.b.check()
+	p.c.checkShape(p.c.Rows, p.b.Cols)
+	checkOptional(p.c.Cols, p.bias)
+	if p.transposed {
+		p.a.checkShape(p.b.Rows, p.c.Rows)
+	} else {
+		p.a.checkShape(p.c.Rows, p.b.Rows)
+	}
+	switch {
+	case p.c.Rows == 0 || p.c.Cols == 0:
+	case active == portable || p.b.Rows == 0:
+		p.runPortable()
+	default:
+		p.runStrips()
+	}
+}
+
+func (p *product) runPortable() {
+	c, a, b := p.c, p.a, p.b
+	for i := 0; i < c.Rows && !p.add; i++ {
+		clear(c.Row(i))
+		copy(c.Row(i), p.bias)
+	}
+	if b.Rows == 0 {
 		return
 	}
-	gonum.Implementation{}.Sgemm(t, blas.NoTrans, c.Rows, c.Cols, b.Rows, 1, a.Data, a.Stride, b.Data, b.Stride, 1, c.Data, c.Stride)
+	form := blas.NoTrans
+	if p.transposed {
+		form = blas.Trans
+	}
+	gonum.Implementation{}.Sgemm(form, blas.NoTrans, c.Rows, c.Cols, b.Rows, 1, a.Data, a.Stride, b.Data, b.Stride, 1, c.Data, c.Stride)
 }
 
-// Transpose sets dst = srcᵀ.
-func Transpose(dst, src Matrix) {
-	dst.checkShape(src.Cols, src.Rows)
-	for i := range src.Rows {
-		for j, v := range src.Row(i) {
-			dst.Data[j*dst.Stride+i] = v
+var TR, TD, TD2 = 48, 1024, 64
+
+// runStrips goes through blocks that stay in cache. An element is one chain of
+// fused multiply-adds in the order of the inputs, however the blocks fall.
+func (p *product) runStrips() {
+	rowStep, inputStep := p.a.Stride, 1
+	blockRows, blockDepth := TR, TD
+	if p.transposed {
+		rowStep, inputStep = inputStep, rowStep
+	}
+	if p.transposed || !p.packed && p.b.Stride > 64 {
+		blockDepth = TD2 // long strides reach few of a cache's sets
+	}
+	s := strip{aStride: 4 * rowStep, aStep: 4 * inputStep}
+	for k := 0; k < p.b.Rows; k += blockDepth {
+		s.depth = min(blockDepth, p.b.Rows-k)
+		for i := 0; i < p.c.Rows; i += blockRows {
+			s.rows, s.a = min(blockRows, p.c.Rows-i), unsafe.Pointer(&p.a.Data[i*rowStep+k*inputStep])
+			for j := 0; j < p.c.Cols; j += s.cols {
+				s.aim(p.c, i, j, p.add || k > 0)
+				if p.bias != nil && k == 0 {
+					s.addend = &p.bias[j]
+				}
+				from, stride := j, p.b.Stride
+				if p.packed {
+					from, stride = j*p.b.Rows, s.cols
+				}
+				s.b, s.bStride = unsafe.Pointer(&p.b.Data[from+k*stride]), 4*stride
+				floatStripAsm(&s)
+			}
 		}
 	}
 }
-
-// Packed is a right operand B, laid out for repeated products.
-type Packed struct{ b Matrix }
-
-// Pack sets B = b.
-func (p *Packed) Pack(b Matrix) {
-	p.b = MatrixOf(b.Rows, b.Cols, resize(p.b.Data, b.Rows*b.Cols))
-	for i := range b.Rows {
-		copy(p.b.Row(i), b.Row(i))
-	}
-}
-
-// PackTransposed sets B = bᵀ.
-func (p *Packed) PackTransposed(b Matrix) {
-	p.b = MatrixOf(b.Cols, b.Rows, resize(p.b.Data, b.Rows*b.Cols))
-	Transpose(p.b, b)
-}
-
-// Mul sets c = a·B + bias. The bias may be nil.
-func (p *Packed) Mul(c, a Matrix, bias []float32) {
-	checkOptional(c.Cols, bias)
-	for i := range c.Rows {
-		clear(c.Row(i))
-		copy(c.Row(i), bias)
-	}
-	MulAdd(c, a, p.b)
-}
-
-// MulAdd adds a·B to c.
-func (p *Packed) MulAdd(c, a Matrix) { MulAdd(c, a, p.b) }
-
-// Path names the code in use.
-func Path() string { return "portable" }

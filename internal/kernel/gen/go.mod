@@ -1,0 +1,3 @@
+module github.com/sentigraph/sentigraph/internal/kernel/gen
+
+go 1.26.0
