@@ -18,7 +18,7 @@ type header struct {
 }
 
 // magic ends in the compiled form's version.
-const magic = "subword1"
+const magic = "subword2"
 
 var errDamaged = errors.New("the compiled tokenizer is damaged, or of another version")
 

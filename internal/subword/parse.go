@@ -162,7 +162,9 @@ func (s *spec) unigram(h *header) ([]byte, error) {
 		return nil, errors.New("a Unigram model needs an unk_id, no byte_fallback, and a Metaspace step that starts each word with ▁")
 	}
 	var vocab [][2]any
-	if err := json.Unmarshal(s.Model.Vocab, &vocab); err != nil {
+	decoder := json.NewDecoder(bytes.NewReader(s.Model.Vocab))
+	decoder.UseNumber()
+	if err := decoder.Decode(&vocab); err != nil {
 		return nil, fmt.Errorf("vocab: %w", err)
 	}
 	if len(vocab) > maxIDs {
@@ -177,10 +179,11 @@ func (s *spec) unigram(h *header) ([]byte, error) {
 	entries := make([]entry, 0, len(vocab))
 	for id, pair := range vocab {
 		piece, isText := pair[0].(string)
-		score, isNumber := pair[1].(float64)
+		number, isNumber := pair[1].(json.Number)
 		if !isText || !isNumber || len(piece) > longestPiece {
 			return nil, fmt.Errorf("vocab: entry %d is not a piece and its score", id)
 		}
+		score := parseScore(number)
 		body = binary.LittleEndian.AppendUint64(body, math.Float64bits(score))
 		lowest = min(lowest, score)
 		if !special[piece] && !strings.ContainsRune(piece, wordStart) {
@@ -190,6 +193,18 @@ func (s *spec) unigram(h *header) ([]byte, error) {
 	h.IDs, h.Unknown, h.UnknownScore = int32(len(vocab)), *s.Model.UnknownID, lowest-unknownPenalty
 	h.CharsMapSize = uint32(len(normalizer.CharsMap))
 	return appendTrie(body, entries), nil
+}
+
+// parseScore rounds as the tokenizers library does, which divides the digits by a
+// power of ten. That can be one bit off, and the bit decides between cuts with the
+// same pieces, such as "nn n" and "n nn".
+func parseScore(number json.Number) float64 {
+	whole, fraction, _ := strings.Cut(number.String(), ".")
+	if digits, err := strconv.ParseInt(whole+fraction, 10, 64); err == nil {
+		return float64(digits) / math.Pow10(len(fraction))
+	}
+	score, _ := number.Float64() // out of range is an infinity, which still orders
+	return score
 }
 
 func (s *spec) wordPiece(h *header) ([]byte, error) {

@@ -33,7 +33,7 @@ func (t trie) child(n node, c byte) (node, bool) {
 		return 0, false
 	}
 	child := node(binary.LittleEndian.Uint64(t[at:]))
-	return child, byte(child) == c
+	return child, byte(child) == c && child != 0
 }
 
 type entry struct {
@@ -50,7 +50,7 @@ func appendTrie(dst []byte, entries []entry) []byte {
 		return int(a.id - b.id)
 	})
 	var b trieBuilder
-	b.grow(1)
+	b.slots = []slot{{node: 1}} // a label of 0 would make the root every leaf's child
 	b.add(0, entries, 0)
 	dst = slices.Grow(dst, len(b.slots)*nodeSize)
 	for _, s := range b.slots {

@@ -126,7 +126,7 @@ func (u *unigram) extend(paths []path, rest []byte, size int) {
 	n := u.pieces.root()
 	for i, c := range rest {
 		var found bool
-		if n, found = u.pieces.child(n, c); !found || n == 0 {
+		if n, found = u.pieces.child(n, c); !found {
 			break
 		}
 		if id := n.id(); id >= 0 && int(id) < len(u.scores)/scoreSize {
