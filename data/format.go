@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sentigraph/sentigraph/graph"
 )
 
 // A Format is the name of a file format.
@@ -27,6 +29,9 @@ const (
 	WholeText Format = "whole"      // a record a file
 	CSV       Format = "csv"        // read with any delimiter; written a row an opinion
 	TSV       Format = "tsv"
+
+	CoNLLU          Format = "conllu"            // read with either heads, written head-final
+	CoNLLUHeadFirst Format = "conllu-head-first" // a span's first token is its head
 )
 
 // A codec is a row of the format table. A format that is only read, or only
@@ -44,6 +49,8 @@ var codecs = []codec{
 	{format: ASTE, extensions: []string{".aste"}, read: readASTE(unknownDialect), write: newASTEWriter(listed)},
 	{format: ASTEList, read: readASTE(listed), write: newASTEWriter(listed)},
 	{format: ASTERange, read: readASTE(ranged), write: newASTEWriter(ranged)},
+	{format: CoNLLU, extensions: []string{".conllu"}, read: readCoNLLU, write: newCoNLLUWriter(graph.HeadFinal)},
+	{format: CoNLLUHeadFirst, read: readCoNLLU, write: newCoNLLUWriter(graph.HeadFirst)},
 	{format: Text, extensions: []string{".txt"}, read: readText},
 	{format: WholeText, read: readWholeText},
 	{format: CSV, extensions: []string{".csv"}, read: readDelimited},

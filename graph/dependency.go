@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -56,12 +57,19 @@ func (l ArcLabel) String() string {
 	return expressionPrefix + Polarity(l-PositiveArc).String()
 }
 
+// ErrArcPolarity is wrapped by the error for an expression's label whose polarity
+// is unknown, such as MPQA's "exp-None".
+var ErrArcPolarity = errors.New("bad expression label")
+
 // ParseArcLabel reads a label, in any case.
 func ParseArcLabel(s string) (ArcLabel, error) {
 	name := strings.ToLower(s)
 	if polarity, ok := strings.CutPrefix(name, expressionPrefix); ok {
 		p, err := ParsePolarity(polarity)
-		return PositiveArc + ArcLabel(p), err
+		if err != nil {
+			return 0, fmt.Errorf("%w: %w", ErrArcPolarity, err)
+		}
+		return PositiveArc + ArcLabel(p), nil
 	}
 	for _, l := range ArcLabels[:PositiveArc] {
 		if name == l.String() {
@@ -141,7 +149,7 @@ func DecodeArcs(arcs []Arc) iter.Seq[Opinion] {
 		g := newArcGraph(arcs)
 		for _, root := range g.roots {
 			head := root.Dependent
-			expression := spanOfTokens(head, g.members[arcEnd{head, root.Label}])
+			expression := g.span(arcEnd{head, root.Label})
 			targets := g.arguments(arcEnd{head, TargetArc})
 			for _, holder := range g.arguments(arcEnd{head, HolderArc}) {
 				for _, target := range targets {
@@ -170,10 +178,12 @@ type arcGraph struct {
 	links map[arcEnd][]int
 	// members are the other tokens of a head's span.
 	members map[arcEnd][]int
+	// spans saves building a target again for each expression that shares it.
+	spans map[arcEnd]Span
 }
 
 func newArcGraph(arcs []Arc) *arcGraph {
-	g := &arcGraph{links: map[arcEnd][]int{}, members: map[arcEnd][]int{}}
+	g := &arcGraph{links: map[arcEnd][]int{}, members: map[arcEnd][]int{}, spans: map[arcEnd]Span{}}
 	arcs = sortArcs(slices.Clone(arcs))
 	headsExpression := map[int]bool{}
 	for _, a := range arcs {
@@ -223,17 +233,19 @@ func (g *arcGraph) separateMembers(end arcEnd) {
 func (g *arcGraph) arguments(end arcEnd) []Span {
 	spans := make([]Span, max(1, len(g.links[end])))
 	for i, head := range g.links[end] {
-		spans[i] = spanOfTokens(head, g.members[arcEnd{head, end.label}])
+		spans[i] = g.span(arcEnd{head, end.label})
 	}
 	return spans
 }
 
-// spanOfTokens makes a fragment of each run of neighbouring tokens.
-func spanOfTokens(head int, others []int) (span Span) {
-	members := append([]int{head}, others...)
-	slices.Sort(members)
-	for _, token := range members {
-		span = span.Append(Fragment{token, token + 1})
+// span returns a head and its members, a fragment for each run of neighbours.
+func (g *arcGraph) span(end arcEnd) Span {
+	if g.spans[end] == nil {
+		tokens := append([]int{end.head}, g.members[end]...)
+		slices.Sort(tokens)
+		for _, token := range tokens {
+			g.spans[end] = g.spans[end].Append(Fragment{token, token + 1})
+		}
 	}
-	return span
+	return g.spans[end]
 }
