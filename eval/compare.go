@@ -44,6 +44,8 @@ type Comparison struct {
 	Seed      uint64 `json:"seed"`
 	Documents int    `json:"documents"`
 	Tokens    Tokens `json:"tokens"`
+	// Warnings are those of the two systems' reports.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // A contest is the two systems' tallies on the same documents.
@@ -87,6 +89,13 @@ func (t Bootstrap) Compare(ctx context.Context, gold, a, b []graph.Document) (Co
 	if err != nil {
 		return Comparison{}, err
 	}
+	var warnings []string
+	for i, pairs := range [...][]pair{pairsA, pairsB} {
+		for _, warning := range t.report(pairs, tokens).Warnings() {
+			warnings = append(warnings, fmt.Sprintf("system %c: %s", 'A'+i, warning))
+		}
+	}
+
 	slices.Sort(deltas)
 	// Without the margin, rounding could make a system beat its reordered self.
 	const margin = 1e-12
@@ -98,7 +107,7 @@ func (t Bootstrap) Compare(ctx context.Context, gold, a, b []graph.Document) (Co
 			stat.Quantile(0.025, stat.Empirical, deltas, nil),
 			stat.Quantile(0.975, stat.Empirical, deltas, nil),
 		},
-		Samples: t.Samples, Seed: t.Seed, Documents: len(gold), Tokens: tokens,
+		Samples: t.Samples, Seed: t.Seed, Documents: len(gold), Tokens: tokens, Warnings: warnings,
 	}, nil
 }
 

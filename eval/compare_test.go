@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -45,7 +46,7 @@ func TestBootstrapIsBinomial(t *testing.T) {
 	wantNear(t, "the interval's start", c.Interval[0], 0.01)
 	wantNear(t, "the interval's end", c.Interval[1], 0.08)
 
-	if again := mustCompare(t, Bootstrap{}, gold, a, b); again != c {
+	if again := mustCompare(t, Bootstrap{}, gold, a, b); !reflect.DeepEqual(again, c) {
 		t.Errorf("one seed gave %+v and %+v", c, again)
 	}
 	if other := mustCompare(t, Bootstrap{Seed: 7}, gold, a, b); other.P == c.P {

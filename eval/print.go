@@ -66,7 +66,9 @@ func (r Report) Warnings() (warnings []string) {
 	if n := r.Predicted.OffGridSpans; n > 0 {
 		warnings = append(warnings, fmt.Sprintf(offGrid, "predictions have", counted(n, "span"), effect+fix))
 	}
-	if r.Gold.Holders == 0 && r.Predicted.Holders > 0 {
+	if r.Gold.Opinions == 0 {
+		warnings = append(warnings, "the gold has no opinions, so every score is 0")
+	} else if r.Gold.Holders == 0 && r.Predicted.Holders > 0 {
 		warnings = append(warnings, fmt.Sprintf(
 			"the gold marks no holders, which fails the %s with one (--ignore-holders leaves holders out)",
 			counted(r.Predicted.Holders, "prediction")))

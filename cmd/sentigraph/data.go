@@ -11,5 +11,6 @@ func newDataCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
+	cmd.AddCommand(newDataFetchCommand())
 	return cmd
 }

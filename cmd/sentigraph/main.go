@@ -44,6 +44,10 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		newEvalCommand(),
+		newCompareCommand(),
+		newSubmitCommand(),
+		newDataCommand(),
 		newLexiconCommand(),
 	)
 	return root
