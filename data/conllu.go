@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sentigraph/sentigraph/graph"
 )
 
@@ -181,6 +183,9 @@ func (s *conlluSentence) locateTokens(in *input) ([]graph.Fragment, error) {
 		in.line = token.line
 		form, start := strings.TrimSpace(token.form), len(s.text)-len(rest)
 		if form == "" || !strings.HasPrefix(rest, form) {
+			if form != "" && strings.HasPrefix(norm.NFC.String(rest), norm.NFC.String(form)) {
+				return nil, fmt.Errorf("the token %.40q and the text encode their accents differently (NFC and NFD)", form)
+			}
 			return nil, fmt.Errorf("the token is %.40q, but the text goes on with %.40q", token.form, rest)
 		}
 		places[i] = graph.Fragment{Start: start, End: start + len(form)}

@@ -66,6 +66,7 @@ func TestBadCoNLLUSpoilsOneSentence(t *testing.T) {
 		{"3:holder", "3:nsubj", `line 3: unknown label "nsubj"`},
 		{"2\tso", "2-3\tso", `line 4: the token is numbered "2-3", not 2`},
 		{"\tso", "\ttoo", `line 4: the token is "too", but the text goes on with "so loved`},
+		{"\tcafé", "\tcafe\u0301", "line 7: the token \"cafe\u0301\" and the text encode their accents differently"},
 		{"2=2\n", "2=2 more\n", `line 9: the tokens end, but the text goes on with "more"`},
 		{"0:exp-Positive", "0:exp-None", `line 5: id "a=1": polarity: `},
 		{"\tcafé", "\tcaf\xe9", "line 7: the bytes are not text"},

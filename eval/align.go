@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/sentigraph/sentigraph/graph"
 )
@@ -39,7 +42,8 @@ func Align(gold, predicted []graph.Document) ([]graph.Document, error) {
 	var changed []string
 	for i := range gold {
 		aligned[i] = predicted[inPredicted[gold[i].ID]]
-		if aligned[i].Text != gold[i].Text {
+		// Spaces at the end, which editors add and strip, move no offset.
+		if strings.TrimRightFunc(aligned[i].Text, unicode.IsSpace) != strings.TrimRightFunc(gold[i].Text, unicode.IsSpace) {
 			changed = append(changed, gold[i].ID)
 		}
 	}
@@ -94,6 +98,9 @@ func someOf(ids []string) string {
 
 // difference says where two texts part.
 func difference(gold, predicted string) string {
+	if norm.NFC.String(gold) == norm.NFC.String(predicted) {
+		return "the two encode their accents differently (NFC and NFD), which moves the offsets"
+	}
 	at := 0
 	for at < len(gold) && at < len(predicted) && gold[at] == predicted[at] {
 		at++

@@ -118,6 +118,10 @@ func TestScoreOnWords(t *testing.T) {
 	}
 }
 
+func TestSpacesAtTheEndAreNoMismatch(t *testing.T) {
+	wantNear(t, "SF1", mustScore(t, Options{}, one(stay, "|beds|hard|neg"), one(stay+" \n", "|beds|hard|neg")).SF1, 1)
+}
+
 func TestMismatchedDocuments(t *testing.T) {
 	docs := func(ids string) (docs []graph.Document) {
 		for _, id := range ids {
@@ -134,6 +138,7 @@ func TestMismatchedDocuments(t *testing.T) {
 		{docs("ab"), docs("abbb"), "predicted documents need an id each: 1 repeated (b)"},
 		{docs("aab"), docs("ab"), "gold documents need an id each: 1 repeated (a)"},
 		{docs("s"), one("Un cafè fort"), `1 with another text (s); in s, from offset 6 the gold has "é fort" and the prediction "è fort"`},
+		{docs("s"), one("Un cafe\u0301 fort"), "differently (NFC and NFD), which moves the offsets"},
 	} {
 		if _, err := Score(c.gold, c.predicted); !errors.Is(err, ErrMismatch) || !strings.HasSuffix(err.Error(), c.want) {
 			t.Errorf("got %v, want ...%s", err, c.want)
