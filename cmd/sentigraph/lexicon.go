@@ -1,11 +1,17 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/models/lexicon"
 	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
 	"github.com/sentigraph/sentigraph/models/lexicon/learn"
 )
@@ -18,8 +24,18 @@ func newLexiconCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newLexiconLearnCommand())
+	cmd.AddCommand(newLexiconLearnCommand(), newLexiconShowCommand(), newLexiconClassifyCommand(), newLexiconEvalCommand())
 	return cmd
+}
+
+// readLexicon reads a lexicon or a list of word scores, which may be compressed.
+func readLexicon(path string) (*lexicon.Lexicon, error) {
+	file, err := data.Open(path, "")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	return lexicon.Read(file, path)
 }
 
 // addLabelFlags adds the flags that say how to read labelled documents.
@@ -64,7 +80,22 @@ func (f lambdaFlag) Set(value string) (err error) {
 		return nil
 	}
 	if o.Lambda, err = strconv.ParseFloat(value, 64); err != nil || !(o.Lambda > 0 && o.Lambda <= 1) {
-		return fmt.Errorf("use ranking, perplexity, or a number above 0 and at most 1")
+		return errors.New("use ranking, perplexity, or a number above 0 and at most 1")
 	}
 	return nil
+}
+
+// writeLexiconOutput writes to standard output, or to a file that is not an input.
+func writeLexiconOutput(cmd *cobra.Command, output string, inputs []string, write func(io.Writer) error) error {
+	if output == "" || output == "-" {
+		return write(cmd.OutOrStdout())
+	}
+	if old, err := os.Stat(output); err == nil {
+		for _, input := range inputs {
+			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
+				return fmt.Errorf("the output, %s, is also an input: give it another name", output)
+			}
+		}
+	}
+	return atomicfile.Write(output, write)
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"io"
+	"slices"
+
 	"github.com/spf13/cobra"
 
-	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
 	"github.com/sentigraph/sentigraph/models/lexicon/learn"
 )
@@ -29,22 +31,19 @@ conjunction need no labels.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			input.IgnoreLabels = !options.Method.NeedsLabels()
-			reader, err := labelled.NewReader(cmd.Context(), input)
-			if err != nil {
-				return err
-			}
-			model, err := learn.FromFiles(cmd.Context(), reader, paths, options)
-			if err != nil {
-				return err
-			}
-			if err := model.WriteCurve(cmd.ErrOrStderr()); err != nil {
-				return err
-			}
-			cmd.PrintErrf("%d terms from %s\n", len(model.Lexicon.Terms()), reader)
-			if output == "" || output == "-" {
-				return model.Lexicon.Write(cmd.OutOrStdout())
-			}
-			return atomicfile.Write(output, model.Lexicon.Write)
+			inputs := slices.Concat(paths, input.Exclude, []string{input.LabelNames})
+			return writeLexiconOutput(cmd, output, inputs, func(w io.Writer) error {
+				reader, err := labelled.NewReader(cmd.Context(), input)
+				if err != nil {
+					return err
+				}
+				model, err := learn.FromFiles(cmd.Context(), reader, paths, options)
+				if err != nil {
+					return err
+				}
+				cmd.PrintErrf("%s%d terms from %s\n", model.CurveTable(), len(model.Lexicon.Terms()), reader)
+				return model.Lexicon.Write(w)
+			})
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "`file` to write (default: standard output)")

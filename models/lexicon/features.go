@@ -59,6 +59,20 @@ func (l *Lexicon) Features(dst []float32, sentence []text.Word) {
 	}
 }
 
+// Summary returns 3(k+1) features of a whole text: the total that Features gives,
+// then the highest and the lowest of the rows that apply, 0 included.
+func (l *Lexicon) Summary(document string) []float32 {
+	n, width, words := len(l.labels)+1, l.FeatureWidth(), text.Words(document)
+	features, summary := make([]float32, len(words)*width), make([]float32, 3*n)
+	l.Features(features, words)
+	for word := range slices.Chunk(features, width) {
+		for c, v := range word[2*n : 3*n] {
+			summary[c], summary[n+c], summary[2*n+c] = word[3*n+c], max(summary[n+c], v), min(summary[2*n+c], v)
+		}
+	}
+	return summary
+}
+
 // centredRows returns a row of zeros, then the rows as Features gives them.
 func centredRows(values []float32, width int) []float32 {
 	k := width - 1

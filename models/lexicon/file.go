@@ -23,21 +23,39 @@ const (
 
 // Write writes the lexicon in the format that the package comment describes.
 func (l *Lexicon) Write(w io.Writer) error {
-	out := bufio.NewWriter(w)
-	line := []byte("# " + signature + formatVersion + "\n")
+	comments := []byte("# " + signature + formatVersion + "\n")
 	for _, note := range l.notes {
-		line = append(line, "# "+note+"\n"...)
+		comments = append(comments, "# "+note+"\n"...)
 	}
 	if l.bias != nil {
-		line = appendValues(append(line, "# "+biasKey...), l.bias, ' ')
+		comments = appendValues(append(comments, "# "+biasKey...), l.bias, ' ')
 	}
-	line = append(line, wordColumn...)
+	if _, err := w.Write(comments); err != nil {
+		return err
+	}
+	return l.writeTable(w, l.terms, func(i int) []float32 { return l.row(i + 1) })
+}
+
+// WriteRows writes the header and the rows of some terms, or, if one of them is
+// unknown, nothing.
+func (l *Lexicon) WriteRows(w io.Writer, terms []string) error {
+	for _, term := range terms {
+		if l.Row(term) == nil {
+			return fmt.Errorf("%q is not in the lexicon", term)
+		}
+	}
+	return l.writeTable(w, terms, func(i int) []float32 { return l.Row(terms[i]) })
+}
+
+func (l *Lexicon) writeTable(w io.Writer, terms []string, row func(i int) []float32) error {
+	out := bufio.NewWriter(w)
+	line := []byte(wordColumn)
 	for _, label := range l.labels {
 		line = appendCell(append(line, '\t'), label)
 	}
 	_, _ = out.Write(append(line, "\t"+Background+"\n"...)) // Flush reports a failure
-	for i, term := range l.terms {
-		line = appendValues(appendCell(line[:0], term), l.row(i+1), '\t')
+	for i, term := range terms {
+		line = appendValues(appendCell(line[:0], term), row(i), '\t')
 		_, _ = out.Write(line)
 	}
 	return out.Flush()

@@ -20,11 +20,10 @@ package lexicon
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/sentigraph/sentigraph/internal/text"
 )
 
 // The labels of a lexicon of polarities.
@@ -116,6 +115,15 @@ func (l *Lexicon) row(n int) []float32 {
 // Labels returns the names of the classes, in the order of the columns.
 func (l *Lexicon) Labels() []string { return slices.Clone(l.labels) }
 
+// Class returns the column of a label, in any case.
+func (l *Lexicon) Class(label string) (int, error) {
+	class := slices.IndexFunc(l.labels, func(own string) bool { return strings.EqualFold(own, label) })
+	if class < 0 {
+		return 0, fmt.Errorf("the lexicon has no class %q: it has %s", label, strings.Join(l.labels, ", "))
+	}
+	return class, nil
+}
+
 // Terms returns the terms, in the order of the rows.
 func (l *Lexicon) Terms() []string { return slices.Clone(l.terms) }
 
@@ -151,40 +159,4 @@ func (l *Lexicon) Top(class, n int) []string {
 		top[i] = l.terms[order[i]]
 	}
 	return top
-}
-
-// Scores returns, for each class, its bias plus the sum over a text's terms of
-// their value for it less their background value.
-func (l *Lexicon) Scores(words []text.Word) []float64 {
-	scores := make([]float64, len(l.labels))
-	for c, bias := range l.bias {
-		scores[c] = float64(bias)
-	}
-	add := func(n int, weight float64) {
-		if n == 0 {
-			return
-		}
-		row := l.row(n)
-		for c := range scores {
-			scores[c] += weight * float64(row[c]-row[len(scores)])
-		}
-	}
-	var marker Marker
-	var phrase []byte
-	for i := range words {
-		word, negated := marker.Term(words, i)
-		if p := l.index[string(word)]; negated && p.negated == 0 {
-			add(p.row(false), reversal)
-		} else {
-			add(p.row(negated), 1)
-		}
-		if l.hasPhrases {
-			phrase = append(phrase, word...)
-			if i > 0 {
-				add(l.index[string(phrase)].row(false), 1)
-			}
-			phrase = append(append(phrase[:0], word...), ' ')
-		}
-	}
-	return scores
 }

@@ -29,6 +29,9 @@ func (m *Marker) Term(words []text.Word, i int) (word []byte, negated bool) {
 		m.open = m.open && (w.Form == "'" || w.Form == "-")
 		return word, false
 	}
+	if len(word) == 0 || !negatorShapes[shape(word)] {
+		return word, m.open
+	}
 	if witnesses, ok := negators[string(word)]; ok && (witnesses == nil || isNear(witnesses, words, i)) {
 		m.open = true
 		return word, false
@@ -151,3 +154,16 @@ var negators = func() map[string]map[string]bool {
 	}
 	return all
 }()
+
+// negatorShapes spares most words a look-up in negators.
+var negatorShapes = func() (shapes [1 << 12]bool) {
+	for word := range negators {
+		shapes[shape([]byte(word))] = true
+	}
+	return shapes
+}()
+
+// shape makes 12 bits of a word's length and its first and last bytes.
+func shape(word []byte) int {
+	return int(word[0]&31)<<7 | int(word[len(word)-1]&15)<<3 | len(word)&7
+}

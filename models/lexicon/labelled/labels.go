@@ -150,10 +150,20 @@ func (r *Reader) rename(label string) string {
 	return label
 }
 
-// isHeader reports whether the first row of numbered columns names them.
-func isHeader(cells []string) bool {
-	return slices.ContainsFunc(cells, func(cell string) bool {
-		cell = strings.ToLower(strings.TrimSpace(cell))
-		return cell == "text" || slices.Contains(labelFields, cell) || slices.Contains(ratingFields, cell)
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789.") == "" }
+
+// columnName returns package data's name for a column that goes by number.
+func columnName(field string) string {
+	if isNumber(field) {
+		return "column_" + field
+	}
+	return field
+}
+
+// isHeader reports whether the first row of numbered columns holds their names.
+func isHeader(record graph.Document) bool {
+	return strings.EqualFold(strings.TrimSpace(record.Text), "text") || slices.ContainsFunc(record.Fields, func(f graph.Field) bool {
+		cell := strings.ToLower(strings.Trim(string(f.Value), `" `))
+		return slices.Contains(labelFields, cell) || slices.Contains(ratingFields, cell)
 	})
 }

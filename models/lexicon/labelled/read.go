@@ -5,6 +5,7 @@
 package labelled
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ type Document struct {
 // Options say how to read labelled files. The zero value suits most.
 type Options struct {
 	// If TextField is a number, from 1, a delimited file needs no header, and
-	// LabelField or RatingField is a number too. Other formats ignore numbers.
+	// LabelField or RatingField is a number too. JSON and text files ignore numbers.
 	data.ReadOptions
 	// LabelField names the field of labels: one, a list, or several with commas
 	// between. RatingField names one of 1 to 5 stars. Usual names need neither.
@@ -94,10 +95,16 @@ func (r *Reader) Read(ctx context.Context, path string, use func(Document) error
 			r.BadOpinions++
 		}
 	}
-	records, f := openRecords(path, o, r.options)
-	f.Reader, f.use = r, use
-	for record, err := range records {
-		if err = errors.Join(err, ctx.Err()); err != nil {
+	f := file{Reader: r, use: use, labelField: r.options.LabelField, ratingField: r.options.RatingField}
+	if isNumber(o.TextField) {
+		if format, _ := data.FormatOf(path); cmp.Or(o.Format, format) == data.Text || isJSON(cmp.Or(o.Format, format)) {
+			o.TextField, f.labelField, f.ratingField = "", "", ""
+		} else {
+			f.numbered, f.labelField, f.ratingField = true, columnName(f.labelField), columnName(f.ratingField)
+		}
+	}
+	for record, err := range data.Read(path, o) {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		f.position++
@@ -110,6 +117,8 @@ func (r *Reader) Read(ctx context.Context, path string, use func(Document) error
 	}
 	return nil
 }
+
+func isJSON(f data.Format) bool { return f == data.SemEval || f == data.JSONL }
 
 // CheckClasses returns an error if a class that Options.Map or LabelNames
 // promises has had no document.
@@ -145,6 +154,8 @@ type file struct {
 	use                     func(Document) error
 	labelField, ratingField string
 	position                int
+	// numbered says that the columns go by number.
+	numbered bool
 	// starred says that the lines so far were "stars #### text".
 	starred   bool
 	hasLabels bool
@@ -153,14 +164,15 @@ type file struct {
 }
 
 func (f *file) read(record graph.Document) error {
-	if strings.TrimSpace(record.Text) == "" && len(record.Fields) == 0 {
-		return nil
-	}
 	rating, text, isStarred := cutStars(record)
-	if isStarred {
+	if isStarred = isStarred && (!f.options.IgnoreLabels || isNumber(rating)); isStarred {
 		record.Text = text
 	}
 	switch {
+	case f.numbered && f.position == 1 && isHeader(record):
+		return nil
+	case !f.options.IgnoreLabels && !isStarred && len(record.Fields) == 0 && strings.TrimSpace(record.Text) == "":
+		return nil
 	case f.excluded.has(record.Text):
 		f.Excluded++
 		return nil

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -12,13 +13,16 @@ import (
 )
 
 const (
-	// maxClasses bounds the memory that a column of ids, taken for labels, can cost.
-	maxClasses = 256
+	// MaxClasses bounds the memory that a column of ids, taken for labels, can cost.
+	MaxClasses = 256
 	// One document in holdOutEvery is held out while λ is chosen.
 	holdOutEvery = 10
 	// Ranking is measured on the first sampleTerms terms of sampleSize of those.
 	sampleSize, sampleTerms = 5000, 400
 )
+
+// ErrManyClasses is the cause of an error about a class past MaxClasses.
+var ErrManyClasses = errors.New("the labels are in the wrong column, or there are more than 256 classes")
 
 // A table holds a number for each class and term. Rows may be short of zeros.
 type table [][]float64
@@ -87,8 +91,8 @@ func (c *corpus) class(label string) (int, error) {
 	switch {
 	case label == "" || strings.EqualFold(label, lexicon.Background) || strings.ContainsFunc(label, unicode.IsControl):
 		return 0, fmt.Errorf("a class cannot be named %.40q: map it to another name", label)
-	case len(c.labels) == maxClasses:
-		return 0, fmt.Errorf("more than %d classes, such as %.40q: is that the right column?", maxClasses, label)
+	case len(c.labels) == MaxClasses:
+		return 0, fmt.Errorf("%w, such as %.40q", ErrManyClasses, label)
 	}
 	c.labels = append(c.labels, strings.Clone(label))
 	for _, t := range []*table{&c.kept, &c.held, &c.balancedKept, &c.balancedHeld} {

@@ -1,12 +1,11 @@
 package learn
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
+
+	"github.com/sentigraph/sentigraph/models/lexicon/internal/columns"
 )
 
 const (
@@ -94,6 +93,8 @@ func chooseLambdas(curve []Point, classes int, o Options) []float64 {
 			merit := point.Ranking
 			if o.ByPerplexity {
 				merit = 1 / point.Perplexities[class]
+			} else if point.Lambda == 1 {
+				continue // no mixture: the curve has it for comparison
 			}
 			if merit > best {
 				best, lambdas[class] = merit, point.Lambda
@@ -103,10 +104,10 @@ func chooseLambdas(curve []Point, classes int, o Options) []float64 {
 	return lambdas
 }
 
-// WriteCurve writes the curve as a table, with a star at each class's λ.
-func (m *Model) WriteCurve(w io.Writer) error {
+// CurveTable returns the curve for people, with a star at each class's λ.
+func (m *Model) CurveTable() string {
 	if m.Curve == nil {
-		return nil
+		return ""
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "λ\tranking\t%s\n", strings.Join(m.Lexicon.Labels(), "\t"))
@@ -120,7 +121,5 @@ func (m *Model) WriteCurve(w io.Writer) error {
 		}
 		b.WriteByte('\n')
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	_, err := io.WriteString(table, "Held-out ranking, and perplexity by class (* chosen):\n"+b.String())
-	return errors.Join(err, table.Flush())
+	return "Held-out ranking, and perplexity by class (* chosen):\n" + columns.Align(b.String())
 }

@@ -36,8 +36,8 @@ type Options struct {
 	// Lambda is the weight, in (0, 1], of each class's own model in its mixture.
 	// If it is 0, it is chosen on held-out documents.
 	Lambda float64
-	// ByPerplexity chooses a λ for each class by its perplexity, and not one for
-	// all by how well the lexicon ranks the classes of a document.
+	// ByPerplexity chooses a λ for each class by its perplexity, and not one below 1
+	// for all by how well the lexicon ranks the classes of a document.
 	ByPerplexity bool
 	// Smoothing is the number of neutral occurrences added to each term's own.
 	Smoothing float64

@@ -1,0 +1,112 @@
+package rival
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// A Problem is a training set: each vector has one class or several.
+type Problem struct {
+	Vectors           []Vector
+	Labels            [][]int
+	Features, Classes int
+}
+
+// A Linear classifier scores each class by a dot product and a bias.
+type Linear struct {
+	weights [][]float64
+	biases  []float64
+}
+
+// Scores returns a score for each class; the highest is the prediction.
+func (l *Linear) Scores(x Vector) []float64 {
+	scores := slices.Clone(l.biases)
+	for class, weights := range l.weights {
+		scores[class] += x.dot(weights)
+	}
+	return scores
+}
+
+// NaiveBayes fits multinomial naive Bayes with add-one smoothing. Its scores are
+// log joint probabilities.
+func NaiveBayes(p Problem) *Linear {
+	l := &Linear{biases: make([]float64, p.Classes)}
+	for range p.Classes {
+		l.weights = append(l.weights, slices.Repeat([]float64{1}, p.Features))
+	}
+	for i, x := range p.Vectors {
+		for _, class := range p.Labels[i] {
+			x.addTo(l.weights[class], 1)
+			l.biases[class]++
+		}
+	}
+	for _, counts := range append([][]float64{l.biases}, l.weights...) {
+		var total float64
+		for _, count := range counts {
+			total += count
+		}
+		for i, count := range counts {
+			counts[i] = math.Log(count / total)
+		}
+	}
+	return l
+}
+
+// SVM fits a linear support vector machine for each class against the rest, with
+// squared hinge loss. An error costs cost, and on the class's own documents
+// (others/own)^balance times that, so that rare classes are not given up.
+func SVM(ctx context.Context, p Problem, cost, balance float64) (*Linear, error) {
+	l := &Linear{}
+	for class := range p.Classes {
+		signs, own := make([]float64, len(p.Vectors)), 0.0
+		for i, labels := range p.Labels {
+			if signs[i] = -1; slices.Contains(labels, class) {
+				signs[i], own = 1, own+1
+			}
+		}
+		ownCost := cost * math.Pow(max(float64(len(signs))-own, 1)/max(own, 1), balance)
+		weights, bias, err := descend(ctx, p, signs, ownCost, cost)
+		if err != nil {
+			return nil, err
+		}
+		l.weights, l.biases = append(l.weights, weights), append(l.biases, bias)
+	}
+	return l, nil
+}
+
+// descend is algorithm 1 of Hsieh et al., "A dual coordinate descent method for
+// large-scale linear SVM" (2008), with the bias as a feature that is always 1.
+// An epoch costs one pass over the vectors.
+func descend(ctx context.Context, p Problem, signs []float64, plusCost, minusCost float64) (weights []float64, bias float64, err error) {
+	const maxEpochs, tolerance = 200, 0.05
+	n := len(p.Vectors)
+	weights = make([]float64, p.Features)
+	alphas, ridges, curvatures := make([]float64, n), make([]float64, n), make([]float64, n)
+	for i, x := range p.Vectors {
+		if ridges[i] = 0.5 / minusCost; signs[i] > 0 {
+			ridges[i] = 0.5 / plusCost
+		}
+		curvatures[i] = x.squaredLength() + 1 + ridges[i]
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for epoch := 0; epoch < maxEpochs && ctx.Err() == nil; epoch++ {
+		steepest := 0.0
+		for _, i := range random.Perm(n) {
+			gradient := signs[i]*(p.Vectors[i].dot(weights)+bias) - 1 + ridges[i]*alphas[i]
+			if alphas[i] == 0 && gradient >= 0 {
+				continue
+			}
+			steepest = max(steepest, math.Abs(gradient))
+			change := max(-gradient/curvatures[i], -alphas[i])
+			alphas[i] += change
+			p.Vectors[i].addTo(weights, change*signs[i])
+			bias += change * signs[i]
+		}
+		if steepest < tolerance {
+			break
+		}
+	}
+	return weights, bias, ctx.Err()
+}
