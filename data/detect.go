@@ -5,9 +5,20 @@ import (
 	"bytes"
 )
 
-// detect finds the format from the file's extension or, where that is missing
+// detectBinary returns the file's format if that is not one of text.
+func (in *input) detectBinary() Format {
+	named, _ := FormatOf(in.name)
+	for _, c := range codecs {
+		if c.magic != "" && (c.format == named || named != Text && startsWith(in.text, c.magic)) {
+			return c.format
+		}
+	}
+	return ""
+}
+
+// detectText finds the format from the file's extension or, where that is missing
 // or is .txt, from its first line that is not blank.
-func (in *input) detect() Format {
+func (in *input) detectText() Format {
 	format, named := FormatOf(in.name)
 	if named && format != Text {
 		return format
@@ -22,6 +33,9 @@ func (in *input) detect() Format {
 	}
 	if tripletColumn(firstLine(in.text)) >= 0 {
 		return ASTE
+	}
+	if (in.TextField != "" || in.IDField != "") && (!named || in.label == "") {
+		return CSV // only a table has fields; but a folder may hold both kinds
 	}
 	return Text
 }

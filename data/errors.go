@@ -29,6 +29,14 @@ func (p Problem) Error() string {
 	return fmt.Sprintf("%s: id %q: %s: %s", position(p.File, p.Line, 0), p.ID, p.Role, p.Message)
 }
 
+// Outcome is the error's message, and what became of the opinion.
+func (p Problem) Outcome() string {
+	if p.Kept {
+		return p.Error()
+	}
+	return p.Error() + "; the opinion is dropped"
+}
+
 // A RecordError is one record that cannot be read. If the consumer keeps
 // ranging, reading goes on with the next; any other error ends the stream.
 // Streams yield it as a *RecordError.

@@ -29,6 +29,13 @@ const (
 	WholeText Format = "whole"      // a record a file
 	CSV       Format = "csv"        // read with any delimiter; written a row an opinion
 	TSV       Format = "tsv"
+	Excel     Format = "excel"
+	Parquet   Format = "parquet"
+
+	JGF         Format = "jgf"  // JSON Graph Format
+	DOT         Format = "dot"  // Graphviz
+	Brat        Format = "brat" // a folder, so only WriteFile writes it
+	LabelStudio Format = "labelstudio"
 
 	CoNLLU          Format = "conllu"            // read with either heads, written head-final
 	CoNLLUHeadFirst Format = "conllu-head-first" // a span's first token is its head
@@ -39,6 +46,7 @@ const (
 type codec struct {
 	format     Format
 	extensions []string
+	magic      string // how a file starts, if the format is not text
 	read       func(*input) error
 	write      func(io.Writer) Writer
 }
@@ -53,8 +61,14 @@ var codecs = []codec{
 	{format: CoNLLUHeadFirst, read: readCoNLLU, write: newCoNLLUWriter(graph.HeadFirst)},
 	{format: Text, extensions: []string{".txt"}, read: readText},
 	{format: WholeText, read: readWholeText},
-	{format: CSV, extensions: []string{".csv"}, read: readDelimited},
-	{format: TSV, extensions: []string{".tsv", ".tab"}, read: readDelimited},
+	{format: CSV, extensions: []string{".csv"}, read: readDelimited, write: newCSVWriter(',')},
+	{format: TSV, extensions: []string{".tsv", ".tab"}, read: readDelimited, write: newCSVWriter('\t')},
+	{format: Excel, extensions: []string{".xlsx", ".xlsm", ".xls"}, magic: "PK\x03\x04", read: readExcel},
+	{format: Parquet, extensions: []string{".parquet"}, magic: "PAR1", read: readParquet, write: newParquetWriter},
+	{format: JGF, extensions: []string{".jgf"}, write: newJGFWriter},
+	{format: DOT, extensions: []string{".dot", ".gv"}, write: newDOTWriter},
+	{format: Brat, extensions: []string{bratExtension}, read: readBratFile},
+	{format: LabelStudio, read: readJSON, write: newLabelStudioWriter},
 }
 
 func (f Format) codec() codec {
@@ -70,7 +84,7 @@ func (f Format) codec() codec {
 func (f Format) CanRead() bool { return f.codec().read != nil }
 
 // CanWrite reports whether [WriteFile] writes the format.
-func (f Format) CanWrite() bool { return f.codec().write != nil }
+func (f Format) CanWrite() bool { return f.codec().write != nil || f == Brat }
 
 // FormatNames lists, for people, the formats that pass a test such as
 // [Format.CanRead].

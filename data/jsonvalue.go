@@ -111,6 +111,8 @@ func isNumber(value []byte) bool { return jsontext.Value(value).Kind() == '0' }
 func isArray(value []byte) bool  { return jsontext.Value(value).Kind() == '[' }
 func isNull(value []byte) bool   { return len(value) == 0 || value[0] == 'n' }
 
+func isValidNumber(s string) bool { return isNumber([]byte(s)) && jsontext.Value(s).IsValid() }
+
 // unquote returns the text of a valid JSON string.
 func unquote(quoted []byte) string {
 	if bytes.IndexByte(quoted, '\\') < 0 {

@@ -76,3 +76,12 @@ func (in *input) eachLine(do func(line []byte) error) error {
 }
 
 func isBlank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
+
+// readRecord reads the rest of r as one record.
+func readRecord(r io.Reader) ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(r, MaxRecordSize+1))
+	if len(content) > MaxRecordSize {
+		return nil, ErrTooLarge
+	}
+	return content, err
+}

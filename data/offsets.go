@@ -3,6 +3,8 @@ package data
 import (
 	"slices"
 	"unicode/utf8"
+
+	"github.com/sentigraph/sentigraph/graph"
 )
 
 // codePoints converts between the byte and code point offsets of one text. It
@@ -45,4 +47,19 @@ func (c *codePoints) fromByte(offset int) int {
 	}
 	point, _ := slices.BinarySearch(c.starts, int32(offset))
 	return point
+}
+
+// appendRange appends a fragment's start and end in code points, with a mark between.
+func (c *codePoints) appendRange(b []byte, f graph.Fragment, between byte) []byte {
+	return appendInt(append(appendInt(b, c.fromByte(f.Start)), between), c.fromByte(f.End))
+}
+
+func (c *codePoints) appendRanges(b []byte, span graph.Span, between, separator byte) []byte {
+	for i, f := range span {
+		if i > 0 {
+			b = append(b, separator)
+		}
+		b = c.appendRange(b, f, between)
+	}
+	return b
 }

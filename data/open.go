@@ -21,6 +21,7 @@ import (
 const (
 	bufferSize = 64 << 10
 	stdinPath  = "-"
+	utf8BOM    = "\ufeff"
 )
 
 // Open opens a file, or standard input for "-", as UTF-8: decompressed, decoded
@@ -31,7 +32,7 @@ func Open(path, encoding string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := decompress(file)
+	r, err := decompress(newPeeker(file))
 	if err == nil {
 		r, err = decode(r, encoding)
 	}
@@ -82,8 +83,8 @@ func compressionOf(path string) *compression {
 	return nil
 }
 
-func decompress(r io.Reader) (*bufio.Reader, error) {
-	buffered := newPeeker(r)
+// decompress returns its argument if that is not compressed.
+func decompress(buffered *bufio.Reader) (*bufio.Reader, error) {
 	for _, c := range compressions {
 		if startsWith(buffered, c.magic) {
 			plain, err := c.reader(buffered)
@@ -123,7 +124,6 @@ func startsWith(r *bufio.Reader, prefix string) bool {
 
 // decode converts r to UTF-8. A byte-order mark overrides the encoding.
 func decode(r *bufio.Reader, encoding string) (*bufio.Reader, error) {
-	const utf8BOM = "\ufeff"
 	if encoding == "" {
 		encoding = "utf-8"
 	}

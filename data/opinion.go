@@ -14,6 +14,16 @@ import (
 // roleKeys are SemEval's names for the roles.
 var roleKeys = [...]string{graph.Holder: "Source", graph.Target: "Target", graph.Expression: "Polar_expression"}
 
+const (
+	polarityKey   = "Polarity"
+	intensityKey  = "Intensity"
+	confidenceKey = "confidence"
+)
+
+func isOpinionKey(name string) bool {
+	return slices.Contains(roleKeys[:], name) || name == polarityKey || name == intensityKey || name == confidenceKey
+}
+
 // An opinionReader reads SemEval's opinions.
 type opinionReader struct {
 	in                *input
@@ -55,11 +65,11 @@ func (r *opinionReader) opinion() (graph.Opinion, error) {
 		switch role := slices.Index(roleKeys[:], name); {
 		case role >= 0:
 			r.readSpan(&opinion, graph.Role(role), value)
-		case name == "Polarity":
+		case name == polarityKey:
 			polarity = plainValue(value)
-		case name == "Intensity":
+		case name == intensityKey:
 			opinion.Intensity = r.in.intensity(plainValue(value))
-		case name == "confidence":
+		case name == confidenceKey:
 			opinion.Confidence = r.in.confidence(plainValue(value))
 		default:
 			opinion.Fields = append(opinion.Fields, graph.Field{Name: name, Value: keepValue(value)})
@@ -148,7 +158,7 @@ func appendOpinion(b []byte, opinion *graph.Opinion, offsets *codePoints) ([]byt
 		b = appendOffsets(append(b, "],"...), span, offsets)
 		b = append(b, "],"...)
 	}
-	b, err := appendFields(appendLabels(b, opinion), opinion.Fields)
+	b, err := appendFields(appendLabels(b, opinion, labelKeys), opinion.Fields)
 	return append(b, '}'), err
 }
 
@@ -156,15 +166,20 @@ func appendOpinion(b []byte, opinion *graph.Opinion, offsets *codePoints) ([]byt
 func appendOffsets(b []byte, span graph.Span, offsets *codePoints) []byte {
 	b = append(b, '[')
 	for i, f := range span {
-		b = appendInt(append(appendComma(b, i), '"'), offsets.fromByte(f.Start))
-		b = append(appendInt(append(b, ':'), offsets.fromByte(f.End)), '"')
+		b = append(offsets.appendRange(append(appendComma(b, i), '"'), f, ':'), '"')
 	}
 	return append(b, ']')
 }
 
-func appendLabels(b []byte, opinion *graph.Opinion) []byte {
-	b = append(append(b, `"Polarity":"`...), opinion.Polarity.String()...)
-	b = append(append(b, `","Intensity":"`...), opinion.Intensity.String()...)
+// The keys of the polarity and the intensity, in SemEval's JSON and in others.
+var (
+	labelKeys      = [2]string{`"Polarity":"`, `","Intensity":"`}
+	lowerLabelKeys = [2]string{`"polarity":"`, `","intensity":"`}
+)
+
+func appendLabels(b []byte, opinion *graph.Opinion, keys [2]string) []byte {
+	b = append(append(b, keys[0]...), opinion.Polarity.String()...)
+	b = append(append(b, keys[1]...), opinion.Intensity.String()...)
 	b = append(b, '"')
 	if opinion.Confidence > 0 {
 		b = appendFloat(append(b, `,"confidence":`...), opinion.Confidence)

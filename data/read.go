@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
+	"path/filepath"
 	"strconv"
 	"sync/atomic"
 
@@ -21,38 +23,59 @@ type ReadOptions struct {
 	TextField, IDField string
 	// Encoding is a name such as "windows-1252". The default is UTF-8.
 	Encoding string
+	// Sheet names a workbook's sheet; an obvious one needs no naming.
+	Sheet string
 	// IgnoreOpinions drops the file's opinions unchecked.
 	IgnoreOpinions bool
 	// OnProblem is told of each bad span or label, and an opinion that cannot be
 	// represented is then dropped. Without it, such an opinion is a [RecordError].
 	OnProblem func(Problem)
+	// OnSkip is told of each file of a folder that is not in a format to read.
+	OnSkip func(path string)
 	// Strict lets no opinion with a problem through, as training needs.
 	Strict bool
 	// BytesRead, if set, grows by the bytes taken from files as they are stored.
 	BytesRead *atomic.Int64
 }
 
-// Read streams the documents of a file, or of standard input for "-". A record
-// without an id gets its position, from 1.
+// Read streams the documents of a file, of a folder's files, or of standard input
+// for "-". A record without an id gets its position, from 1.
 func Read(path string, o ReadOptions) iter.Seq2[graph.Document, error] {
 	return ReadFiles([]string{path}, o)
 }
 
 // ReadFiles is [Read] for several paths in turn. To keep ids apart, positions
-// come after the file's name, as in "a.txt:3", if there is more than one path.
+// come after the file's name, as in "a.txt:3", if there is more than one file.
 func ReadFiles(paths []string, o ReadOptions) iter.Seq2[graph.Document, error] {
 	return stream(func(yield func(graph.Document, error) bool) error {
 		for _, path := range paths {
-			in := input{ReadOptions: o, yield: yield}
-			if len(paths) > 1 {
-				in.idPrefix = path + ":"
-			}
-			if err := in.readFile(path); err != nil {
+			if err := readPath(path, len(paths) > 1, o, yield); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+func readPath(path string, oneOfMany bool, o ReadOptions, yield func(graph.Document, error) bool) error {
+	sources, format, err := sourcesOf(path, o)
+	if err != nil {
+		return err
+	}
+	if format == Brat && len(sources) > 0 && sources[0].path != path {
+		in := input{ReadOptions: o, yield: yield}
+		return in.readBratFolder(path, sources)
+	}
+	for _, file := range sources {
+		in := input{ReadOptions: o, label: file.label, yield: yield}
+		if oneOfMany {
+			in.label = filepath.ToSlash(file.path)
+		}
+		if err := in.readFile(file.path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ReadFrom is [Read] for an open stream. The name is for messages, and its
@@ -94,11 +117,13 @@ func stream[T any](read func(yield func(T, error) bool) error) iter.Seq2[T, erro
 // error that the reader returns ends the stream, and gets the position added.
 type input struct {
 	ReadOptions
-	name     string
-	idPrefix string
-	yield    func(graph.Document, error) bool
+	name  string
+	label string // goes before positions in ids
+	yield func(graph.Document, error) bool
 
-	text    *bufio.Reader // UTF-8, still to be checked with CheckText
+	text    *bufio.Reader // UTF-8, still to be checked with CheckText, or a binary format's bytes
+	file    *os.File      // the same, if that is a plain file on disk
+	counted int64         // bytes added to BytesRead
 	line    int
 	records int // emitted so far
 
@@ -113,6 +138,11 @@ func (in *input) readFile(path string) error {
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	in.name = name
+	if onDisk, ok := file.(*os.File); ok {
+		if info, err := onDisk.Stat(); err == nil && info.Mode().IsRegular() {
+			in.file = onDisk
+		}
+	}
 	return in.read(file)
 }
 
@@ -128,18 +158,25 @@ func (in *input) read(r io.Reader) error {
 
 // open sets up in.text and settles the format.
 func (in *input) open(r io.Reader) error {
-	if in.BytesRead != nil {
-		r = countingReader{r, in.BytesRead}
-	}
-	plain, err := decompress(r)
-	if err != nil {
+	stored := newPeeker(countingReader{r, in})
+	var err error
+	if in.text, err = decompress(stored); err != nil {
 		return err
 	}
-	if in.text, err = decode(plain, in.Encoding); err != nil {
+	if in.text != stored {
+		in.file = nil
+	}
+	if in.Format == "" {
+		in.Format = in.detectBinary()
+	}
+	if in.Format.codec().magic != "" {
+		return nil
+	}
+	if in.text, err = decode(in.text, in.Encoding); err != nil {
 		return err
 	}
 	if in.Format == "" {
-		in.Format = in.detect()
+		in.Format = in.detectText()
 	}
 	if !in.Format.CanRead() {
 		return fmt.Errorf("cannot read %s: use --from with one of %s", in.Format, FormatNames(Format.CanRead))
@@ -148,21 +185,32 @@ func (in *input) open(r io.Reader) error {
 }
 
 type countingReader struct {
-	r     io.Reader
-	count *atomic.Int64
+	r  io.Reader
+	in *input
 }
 
 func (c countingReader) Read(p []byte) (int, error) {
 	n, err := c.r.Read(p)
-	c.count.Add(int64(n))
+	c.in.count(int64(n))
 	return n, err
+}
+
+func (in *input) count(bytes int64) {
+	in.counted += bytes
+	if in.BytesRead != nil {
+		in.BytesRead.Add(bytes)
+	}
 }
 
 // newDocument starts the next record, with its position for an id.
 func (in *input) newDocument(text string) graph.Document {
 	in.offsets.reset(text)
 	in.problems = in.problems[:0]
-	return graph.Document{ID: in.idPrefix + strconv.Itoa(in.records+1), Text: text}
+	id := strconv.Itoa(in.records + 1)
+	if in.label != "" {
+		id = in.label + ":" + id
+	}
+	return graph.Document{ID: id, Text: text}
 }
 
 // emit hands over doc or, if err is set, rejects the record that raw spells.

@@ -50,6 +50,9 @@ func (r *recordReader) parseJSON(raw []byte) (graph.Document, error) {
 		return graph.Document{}, err
 	}
 	r.fields = fields
+	if isTask(fields, r.in.Format) {
+		return r.task(fields)
+	}
 	return r.document(fields)
 }
 
@@ -59,6 +62,10 @@ func (r *recordReader) document(fields []graph.Field) (graph.Document, error) {
 	if err != nil {
 		return graph.Document{}, err
 	}
+	return r.documentAt(fields, id, text)
+}
+
+func (r *recordReader) documentAt(fields []graph.Field, id, text int) (_ graph.Document, err error) {
 	if !isString(fields[text].Value) {
 		return graph.Document{}, fmt.Errorf("the text, %q, must be a string, not %.40s", fields[text].Name, fields[text].Value)
 	}

@@ -1,9 +1,6 @@
 package data
 
-import (
-	"io"
-	"strings"
-)
+import "cmp"
 
 // readText makes a record of each line, blank ones too.
 func readText(in *input) error {
@@ -14,23 +11,11 @@ func readText(in *input) error {
 
 // readWholeText makes one record of the file, with its name for an id.
 func readWholeText(in *input) error {
-	text, err := in.readRest()
+	text, err := readRecord(in.text)
 	if err != nil {
 		return err
 	}
 	doc := in.newDocument(string(text))
-	doc.ID = in.name
-	if in.idPrefix != "" {
-		doc.ID = strings.TrimSuffix(in.idPrefix, ":")
-	}
+	doc.ID = cmp.Or(in.label, in.name)
 	return in.emit(doc, text, CheckText(text))
-}
-
-// readRest reads the rest of the input as one record.
-func (in *input) readRest() ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(in.text, MaxRecordSize+1))
-	if len(text) > MaxRecordSize {
-		return nil, ErrTooLarge
-	}
-	return text, err
 }

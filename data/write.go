@@ -9,8 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 )
@@ -26,6 +24,9 @@ type Writer interface {
 
 // NewWriter returns a writer of a single-file format.
 func NewWriter(w io.Writer, f Format) (Writer, error) {
+	if f == Brat {
+		return nil, errors.New("brat is a folder of files: name it with -o")
+	}
 	write := f.codec().write
 	if write == nil {
 		return nil, fmt.Errorf("cannot write %s: use --to with one of %s", f, FormatNames(Format.CanWrite))
@@ -69,8 +70,11 @@ func drain(w Writer, docs iter.Seq2[graph.Document, error]) (Summary, error) {
 }
 
 // WriteFile writes a stream of documents to a path, whole or not at all. A name
-// that ends in .gz or .zst is compressed.
+// that ends in .gz or .zst is compressed. For brat the path is a new or empty folder.
 func WriteFile(path string, f Format, docs iter.Seq2[graph.Document, error]) (summary Summary, err error) {
+	if f == Brat {
+		return writeBratFolder(path, docs)
+	}
 	err = atomicfile.Write(path, func(w io.Writer) error {
 		c := compressionOf(path)
 		if c == nil {
@@ -141,7 +145,7 @@ func checkDocument(doc *graph.Document) error {
 	if !utf8.ValidString(doc.Text) {
 		return errors.New("the text is not UTF-8")
 	}
-	if doc.NumericID && (!isNumber([]byte(doc.ID)) || !jsontext.Value(doc.ID).IsValid()) {
+	if doc.NumericID && !isValidNumber(doc.ID) {
 		return errors.New("the id is marked as a number but is not one")
 	}
 	isEdge := func(i int) bool {
@@ -196,7 +200,7 @@ func (w *recordWriter) Write(doc graph.Document) error {
 func (w *recordWriter) Close() error {
 	end := w.footer
 	if !w.started {
-		end = strings.TrimSuffix(w.header, "\n") + strings.TrimPrefix(w.footer, "\n")
+		end = strings.Replace(w.header+w.footer, "\n\n", "", 1) // an empty list is []
 	}
 	if end == "" {
 		return nil

@@ -11,6 +11,6 @@ func newDataCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newDataFetchCommand())
+	cmd.AddCommand(newDataCheckCommand(), newDataFetchCommand())
 	return cmd
 }

@@ -10,11 +10,13 @@ import (
 
 // addInputFlags adds the flags that say how to read users' files.
 func addInputFlags(cmd *cobra.Command, o *data.ReadOptions) {
+	o.OnSkip = func(path string) { cmd.PrintErrln("skipped, since it is not in a format to read:", path) }
 	flags := cmd.Flags()
 	flags.Var(formatFlag{&o.Format, data.Format.CanRead}, "from",
 		"input format (default: from the extension or content): "+data.FormatNames(data.Format.CanRead))
-	flags.StringVar(&o.TextField, "text-field", "", "key or column `name` of the text (default: the obvious one)")
+	flags.StringVar(&o.TextField, "text-field", "", "key or column `name` of the text, or its column's number if there is no header (default: the obvious one)")
 	flags.StringVar(&o.IDField, "id-field", "", "key or column `name` of the id (default: sent_id, id, or the record's position)")
+	flags.StringVar(&o.Sheet, "sheet", "", "`name` of a workbook's sheet (default: the obvious one)")
 	flags.StringVar(&o.Encoding, "encoding", "", "`name` of the input's encoding, such as windows-1252 (default: utf-8)")
 }
 

@@ -44,6 +44,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		newExportCommand(),
 		newEvalCommand(),
 		newCompareCommand(),
 		newSubmitCommand(),

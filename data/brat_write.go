@@ -1,0 +1,191 @@
+package data
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
+)
+
+const bratConfig = `[entities]
+Holder
+Target
+
+[relations]
+<OVERLAP>	Arg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>
+
+[events]
+Positive	Holder*:Holder, Target*:Target
+Negative	Holder*:Holder, Target*:Target
+Neutral	Holder*:Holder, Target*:Target
+
+[attributes]
+Intensity	Arg:<EVENT>, Value:Standard|Strong|Slight
+`
+
+// checkFolderIsFree refuses a folder with files, which may be someone's corrections.
+func checkFolderIsFree(path string) error {
+	entries, err := os.ReadDir(path)
+	if len(entries) > 0 {
+		return fmt.Errorf("%s: the folder is not empty: remove it, or name a new one", path)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// writeBratFolder fills a hidden folder beside path, and then renames it.
+func writeBratFolder(path string, docs iter.Seq2[graph.Document, error]) (summary Summary, err error) {
+	if err := checkFolderIsFree(path); err != nil {
+		return summary, err
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return summary, err
+	}
+	folder := filepath.Join(filepath.Dir(path), ".sentigraph-"+rand.Text()+".tmp")
+	if err := os.Mkdir(folder, 0o777); err != nil {
+		return summary, fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
+	}
+	defer func() { _ = os.RemoveAll(folder) }() // it is gone if all went well
+
+	err = atomicfile.Write(filepath.Join(folder, bratIndexName), func(index io.Writer) error {
+		summary, err = drain(checkedWriter{&bratWriter{folder: folder, index: index}}, docs)
+		return err
+	})
+	if err != nil {
+		return summary, err
+	}
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) { // fails unless it is still empty
+		return summary, err
+	}
+	return summary, os.Rename(folder, path)
+}
+
+type bratWriter struct {
+	losses
+	spanNodes
+	folder  string
+	index   io.Writer
+	records int
+	offsets codePoints
+	regions map[bratRegion]int
+	buffer  []byte
+}
+
+type bratRegion struct {
+	node  int
+	label string
+}
+
+func (w *bratWriter) Write(doc graph.Document) error {
+	w.records++
+	stem := fmt.Sprintf("%06d-%s", w.records, fileSafe(doc.ID))
+	entry := appendString(append(appendID(append(w.buffer[:0], `{"sent_id":`...), &doc), `,"text":`...), stem)
+	entry, err := appendFields(entry, doc.Fields)
+	if err != nil {
+		return err
+	}
+	if _, err := w.index.Write(append(entry, "}\n"...)); err != nil {
+		return err
+	}
+	if w.buffer, err = w.appendStandoff(entry[:0], &doc); err != nil {
+		return err
+	}
+	if err := w.writeFile(stem+".txt", []byte(doc.Text)); err != nil {
+		return err
+	}
+	return w.writeFile(stem+bratExtension, w.buffer)
+}
+
+func (w *bratWriter) Close() error { return w.writeFile(bratConfigName, []byte(bratConfig)) }
+
+func (w *bratWriter) writeFile(name string, content []byte) error {
+	return os.WriteFile(filepath.Join(w.folder, name), content, 0o666)
+}
+
+// fileSafe returns the end of an id, in characters that no system gives a meaning.
+func fileSafe(id string) string {
+	const longest = 60
+	safe := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {
+			return r
+		}
+		return '_'
+	}, id)
+	return safe[max(0, len(safe)-longest):]
+}
+
+func (w *bratWriter) appendStandoff(b []byte, doc *graph.Document) ([]byte, error) {
+	w.offsets.reset(doc.Text)
+	w.build(doc, &w.offsets)
+	w.regions = emptied(w.regions)
+	for i := range doc.Opinions {
+		opinion := &doc.Opinions[i]
+		if len(splitAtLineEnds(opinion.Expression, doc.Text)) == 0 {
+			w.dropIf(true, "opinions without an expression")
+			continue
+		}
+		var arguments []string
+		for _, role := range slices.Backward(graph.Roles[:]) {
+			span := splitAtLineEnds(opinion.Span(role), doc.Text)
+			if len(span) == 0 {
+				continue
+			}
+			key := bratRegion{w.opinions[i][role], regionLabel(opinion, role)}
+			if w.regions[key] == 0 {
+				w.regions[key] = len(w.regions) + 1
+				b = w.offsets.appendRanges(fmt.Appendf(b, "T%d\t%s ", w.regions[key], key.label), span, ' ', ';')
+				b = fmt.Appendf(b, "\t%s\n", span.Text(doc.Text))
+			}
+			arguments = append(arguments, fmt.Sprintf("%s:T%d", key.label, w.regions[key]))
+		}
+		b = fmt.Appendf(b, "E%d\t%s\n", i+1, strings.Join(arguments, " "))
+		if opinion.Intensity != graph.Standard {
+			b = fmt.Appendf(b, "A%d\tIntensity E%[1]d %s\n", i+1, opinion.Intensity)
+		}
+		note := opinion.Fields
+		if opinion.Confidence > 0 {
+			note = append([]graph.Field{{Name: confidenceKey, Value: appendFloat(nil, opinion.Confidence)}}, note...)
+		}
+		if len(note) > 0 {
+			var err error
+			if b, err = appendObject(fmt.Appendf(b, "#%d\tAnnotatorNotes E%[1]d\t", i+1), note); err != nil {
+				return b, err
+			}
+			b = append(b, '\n')
+		}
+	}
+	return b, nil
+}
+
+// splitAtLineEnds cuts the line ends out of a span, since an annotation is one line.
+func splitAtLineEnds(span graph.Span, text string) graph.Span {
+	var parts graph.Span
+	for _, f := range span {
+		for f.Start < f.End {
+			rest := strings.TrimLeftFunc(text[f.Start:f.End], isLineEnd)
+			length := strings.IndexFunc(rest, isLineEnd)
+			if length < 0 {
+				length = len(rest)
+			}
+			start := f.End - len(rest)
+			if f.Start = start + length; length > 0 {
+				parts = append(parts, graph.Fragment{Start: start, End: f.Start})
+			}
+		}
+	}
+	return parts
+}
