@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"time"
@@ -20,6 +21,7 @@ type progressBar struct {
 	out         io.Writer // nil if there is no terminal
 	label, unit string
 	bar         *progressbar.ProgressBar
+	total       int64
 }
 
 func newProgressBar(cmd *cobra.Command, label, unit string) *progressBar {
@@ -38,11 +40,10 @@ func (p *progressBar) Set(done, total int64) {
 	if !p.Visible() {
 		return
 	}
-	if total <= 0 {
-		total = -1
-	}
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions64(total,
+	if p.bar == nil || total != p.total {
+		p.Clear()
+		p.total = total
+		p.bar = progressbar.NewOptions64(cmp.Or(total, -1),
 			progressbar.OptionSetWriter(p.out),
 			progressbar.OptionSetDescription(p.label),
 			progressbar.OptionSetWidth(20),
@@ -53,8 +54,6 @@ func (p *progressBar) Set(done, total int64) {
 			progressbar.OptionSetSpinnerChangeInterval(0),
 			progressbar.OptionClearOnFinish(),
 		)
-	} else if total > 0 && total != p.bar.GetMax64() {
-		p.bar.ChangeMax64(total)
 	}
 	_ = p.bar.Set64(done)
 }

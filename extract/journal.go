@@ -1,0 +1,242 @@
+package extract
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
+)
+
+// The files in a journal's folder.
+const (
+	recordsName  = "records.jsonl"
+	identityName = "run.json"
+	lockName     = "lock"
+)
+
+// PartialDir returns the folder, beside an output, that holds its unfinished run.
+func PartialDir(output string) string { return followLink(output) + ".partial" }
+
+// followLink returns the file that path is a link to, or else path.
+func followLink(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if base := filepath.Base(path); base == "." || base == ".." {
+		if absolute, err := filepath.Abs(path); err == nil {
+			return absolute
+		}
+	}
+	return filepath.Clean(path)
+}
+
+// A journal is the results so far of a run to a file, as JSONL. Results come in
+// order, so its whole lines are all the state that there is, whenever it was cut
+// off. The output is made from it at the end.
+type journal struct {
+	output, dir string
+	lock        *flock.Flock
+	records     *os.File // open for appending
+	doneBytes   int64    // how much of records an earlier run wrote
+}
+
+// openJournal takes the output's journal for this run alone, and changes none of it.
+func openJournal(output string) (*journal, error) {
+	j := &journal{output: output, dir: PartialDir(output)}
+	// The folder is private because the output that it will replace may be.
+	if err := os.Mkdir(j.dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("write %s: %w", output, errors.Unwrap(err))
+	}
+	if err := j.takeLock(); err != nil {
+		return nil, err
+	}
+	var err error
+	if j.records, err = os.OpenFile(j.path(recordsName), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
+		j.close()
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *journal) path(name string) string { return filepath.Join(j.dir, name) }
+
+func (j *journal) takeLock() error {
+	j.lock = flock.New(j.path(lockName))
+	locked, err := j.lock.TryLock()
+	switch {
+	case errors.Is(err, errors.ErrUnsupported): // some cluster file systems have no locks
+		return nil
+	case err != nil:
+		return fmt.Errorf("lock %s: %w", j.dir, err)
+	case locked:
+		// A run that has just ended may have removed the file after it was opened here.
+		if held, err := j.lock.Stat(); err == nil && isFile(held, j.lock.Path()) {
+			return nil
+		}
+	}
+	return errors.Join(fmt.Errorf("another run is writing %s", j.output), j.lock.Unlock())
+}
+
+func isFile(info fs.FileInfo, path string) bool {
+	other, err := os.Stat(path)
+	return err == nil && os.SameFile(info, other)
+}
+
+// restart empties the journal, before giving it to the run with this identity.
+func (j *journal) restart(id identity) error {
+	if err := j.truncate(0); err != nil {
+		return err
+	}
+	return atomicfile.Write(j.path(identityName), func(w io.Writer) error { return json.NewEncoder(w).Encode(id) })
+}
+
+// truncate goes by name, as Windows cannot shorten a file that is open for appending.
+func (j *journal) truncate(size int64) error {
+	j.doneBytes = size
+	if err := os.Truncate(j.records.Name(), size); err != nil {
+		return err
+	}
+	return j.records.Sync()
+}
+
+// resume keeps the journal's whole records and returns their number.
+func (j *journal) resume(id identity) (int64, error) {
+	count, size, err := wholeLines(j.records)
+	if err != nil || count == 0 {
+		return 0, err
+	}
+	var earlier identity
+	if saved, err := os.ReadFile(j.path(identityName)); err != nil || json.Unmarshal(saved, &earlier) != nil {
+		return 0, j.refuse(j.path(identityName) + " cannot be read")
+	}
+	var changed []string
+	for name, value := range id {
+		if earlier[name] != value {
+			changed = append(changed, name)
+		}
+	}
+	if len(changed) > 0 {
+		slices.Sort(changed)
+		return 0, j.refuse(strings.Join(changed, " and ") + " changed since the unfinished run")
+	}
+	return count, j.truncate(size)
+}
+
+// ErrCannotResume is the cause of the error from a job that is not the one whose
+// results it was asked to go on from. Those results are kept.
+var ErrCannotResume = errors.New("cannot resume")
+
+func (j *journal) refuse(reason string) error {
+	return fmt.Errorf("%w %s: %s; leave out --resume to start afresh", ErrCannotResume, j.output, reason)
+}
+
+// wholeLines returns the number and the size of the finished lines at the start of
+// r. It stops at a NUL, which JSON never has but a power cut can leave.
+func wholeLines(r io.Reader) (count, size int64, err error) {
+	buffer := make([]byte, 1<<18)
+	for offset := int64(0); ; {
+		n, err := r.Read(buffer)
+		block, _, damaged := bytes.Cut(buffer[:n], []byte{0})
+		if last := bytes.LastIndexByte(block, '\n'); last >= 0 {
+			count += int64(bytes.Count(block, []byte{'\n'}))
+			size = offset + int64(last) + 1
+		}
+		offset += int64(n)
+		if damaged || err == io.EOF {
+			return count, size, nil
+		}
+		if err != nil {
+			return 0, 0, err
+		}
+	}
+}
+
+// read streams the documents in the first size bytes of the journal.
+func (j *journal) read(size int64) iter.Seq2[graph.Document, error] {
+	return data.ReadFrom(io.NewSectionReader(j.records, 0, size), j.records.Name(), data.ReadOptions{Format: data.JSONL})
+}
+
+// publish makes the output, and returns what its format had no place for. Plain
+// JSONL is the journal itself, renamed.
+func (j *journal) publish(ctx context.Context, format data.Format) (dropped string, err error) {
+	if err := j.records.Sync(); err != nil {
+		return "", err
+	}
+	// Ctrl-C also stops the program that feeds a pipe, which looks like the input's end.
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	if named, _ := data.ParseFormat(filepath.Ext(j.output)); format == data.JSONL && named == data.JSONL {
+		return "", j.rename()
+	}
+	info, err := j.records.Stat()
+	if err != nil {
+		return "", err
+	}
+	summary, err := data.WriteFile(j.output, format, untilDone(ctx, j.read(info.Size())))
+	if err != nil {
+		return "", err
+	}
+	return summary.Dropped, j.truncate(0)
+}
+
+func (j *journal) rename() error {
+	output := followLink(j.output)
+	if old, err := os.Stat(output); err == nil {
+		if err := j.records.Chmod(old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	if err := j.records.Close(); err != nil {
+		return err
+	}
+	return os.Rename(j.records.Name(), output)
+}
+
+// untilDone ends docs with ctx's error once it has one.
+func untilDone(ctx context.Context, docs iter.Seq2[graph.Document, error]) iter.Seq2[graph.Document, error] {
+	return func(yield func(graph.Document, error) bool) {
+		for doc, err := range docs {
+			if ctx.Err() != nil {
+				yield(graph.Document{}, ctx.Err())
+				return
+			}
+			if !yield(doc, err) {
+				return
+			}
+		}
+	}
+}
+
+// close gives up the journal, and reports whether it holds results. If it does not,
+// it is removed. Errors are dropped: at worst they leave an empty journal behind.
+func (j *journal) close() (kept bool) {
+	_ = j.records.Close()
+	if info, err := os.Stat(j.path(recordsName)); err == nil && info.Size() > 0 {
+		_ = j.lock.Unlock()
+		return true
+	}
+	_ = os.Remove(j.path(recordsName))
+	_ = os.Remove(j.path(identityName))
+	err := os.Remove(j.lock.Path())
+	_ = j.lock.Unlock()
+	if err != nil { // Windows cannot remove a file that is open
+		_ = os.Remove(j.lock.Path())
+	}
+	_ = os.Remove(j.dir)
+	return false
+}

@@ -1,0 +1,226 @@
+package extract
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"sync/atomic"
+
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/graph"
+)
+
+// A Job says what [Extractor.Run] reads and writes.
+type Job struct {
+	// Inputs are files, folders, or "-" for standard input, read as Read says.
+	Inputs []string
+	Read   data.ReadOptions
+	// Texts are the input if there are no Inputs.
+	Texts []string
+
+	// Output is a path. It appears only when it is whole; until then the results
+	// are in the folder that [PartialDir] names.
+	Output string
+	// Format is, if empty, the one that Output's extension names, or JSONL for Stream.
+	Format data.Format
+	// Resume goes on from the results of an unfinished run, if there are any.
+	Resume bool
+
+	// Stream gets the results, as they come, if there is no Output.
+	Stream io.Writer
+	// NewWriter, if set, writes to Stream in place of Format's writer.
+	NewWriter func(io.Writer) data.Writer
+
+	// Rejects is a file for the records that cannot be read. Without it, the
+	// first one ends the run.
+	Rejects string
+	// Progress, if set, is called after each record with the number that this run
+	// has done and has to do. total is 0 until the inputs are counted, and for pipes.
+	Progress func(done, total int64)
+}
+
+// A Report says what a run did, whether or not it finished.
+type Report struct {
+	// Records and Opinions count the whole output; Resumed, the records of it
+	// that an earlier run had done.
+	Records, Opinions, Resumed int64
+	Rejected                   int64
+	// Dropped lists what the output's format had no place for.
+	Dropped string
+	// Resumable says that a run which failed left results to go on from.
+	Resumable bool
+}
+
+// Run extracts the opinions of every record of the job's input. If it fails, an
+// older file at the job's Output is as it was.
+func (e *Extractor) Run(ctx context.Context, job Job) (Report, error) {
+	if err := job.prepare(); err != nil {
+		return Report{}, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	r := &run{Extractor: e, job: job}
+	var err error
+	switch {
+	case job.Output == "":
+		err = r.toStream(ctx, job.Stream, job.input())
+	case isPipe(job.Output):
+		err = r.toPipe(ctx)
+	default:
+		err = r.toFile(ctx)
+	}
+	return r.report, err
+}
+
+// prepare fills in defaults, and refuses before any work what would fail after it.
+func (j *Job) prepare() error {
+	j.Read.IgnoreOpinions = true
+	if j.Output == "" {
+		j.Format = cmp.Or(j.Format, data.JSONL)
+	} else if j.Format == "" {
+		j.Format, _ = data.FormatOf(j.Output)
+	}
+	switch {
+	case j.Output == "" && j.Stream == nil:
+		return errors.New("the job has neither an Output nor a Stream")
+	case j.Resume && (j.Output == "" || isPipe(j.Output)):
+		return errors.New("--resume needs an output file: name it with -o")
+	case !j.Format.CanWrite():
+		return fmt.Errorf("cannot tell which format to write to %s: use --to with one of %s", j.Output, data.FormatNames(data.Format.CanWrite))
+	}
+	return j.checkPaths()
+}
+
+func (j *Job) input() iter.Seq2[graph.Document, error] {
+	if len(j.Inputs) == 0 {
+		return Texts(j.Texts...)
+	}
+	return data.ReadFiles(j.Inputs, j.Read)
+}
+
+// A run is one call of Run.
+type run struct {
+	*Extractor
+	job    Job
+	report Report
+	total  atomic.Int64 // good records in the input, once they are counted
+}
+
+func (r *run) toStream(ctx context.Context, out io.Writer, docs iter.Seq2[graph.Document, error]) error {
+	return r.write(ctx, docs, out, func(w io.Writer) (data.Writer, error) {
+		if r.job.NewWriter != nil {
+			return r.job.NewWriter(w), nil
+		}
+		return data.NewWriter(w, r.job.Format)
+	})
+}
+
+// toPipe writes to a named pipe or a device, which has no folder for a journal.
+func (r *run) toPipe(ctx context.Context) error {
+	pipe, err := os.OpenFile(r.job.Output, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(r.toStream(ctx, pipe, r.job.input()), pipe.Close())
+}
+
+func (r *run) toFile(ctx context.Context) error {
+	j, err := openJournal(r.job.Output)
+	if err != nil {
+		return err
+	}
+	defer func() { r.report.Resumable = j.close() }()
+
+	identity, err := r.identity(ctx)
+	if err != nil {
+		return err
+	}
+	if r.job.Resume {
+		if r.report.Resumed, err = j.resume(identity); err != nil {
+			return err
+		}
+	}
+	if r.report.Records = r.report.Resumed; r.report.Resumed == 0 {
+		if err := j.restart(identity); err != nil {
+			return err
+		}
+	}
+
+	var earlierOpinions atomic.Int64
+	rest := j.skipDone(ctx, r.job.input(), &earlierOpinions)
+	err = r.write(ctx, rest, j.records, func(w io.Writer) (data.Writer, error) { return data.NewWriter(w, data.JSONL) })
+	r.report.Opinions += earlierOpinions.Load()
+	if err != nil {
+		return err
+	}
+	r.report.Dropped, err = j.publish(ctx, r.job.Format)
+	return err
+}
+
+// write extracts from docs to out, which is flushed whenever no result is ready.
+// After an error the format is left unclosed, so that it does not look whole.
+func (r *run) write(ctx context.Context, docs iter.Seq2[graph.Document, error], out io.Writer, newWriter func(io.Writer) (data.Writer, error)) (err error) {
+	buffer := bufio.NewWriterSize(out, 64<<10)
+	writer, err := newWriter(buffer)
+	if err != nil {
+		return err
+	}
+	rejects, err := createRejects(r.job.Rejects)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, buffer.Flush(), rejects.close()) }()
+	if r.job.Progress != nil && !r.job.readsPipe() {
+		go r.count(ctx)
+	}
+
+	for doc, err := range r.stream(ctx, docs, buffer.Flush) {
+		if bad, ok := errors.AsType[*data.RecordError](err); ok && rejects != nil {
+			r.report.Rejected++
+			err = rejects.add(bad)
+		} else if err == nil {
+			err = r.writeRecord(writer, doc)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	err = writer.Close()
+	r.report.Dropped = data.Dropped(writer)
+	return err
+}
+
+func (r *run) writeRecord(writer data.Writer, doc graph.Document) error {
+	if err := writer.Write(doc); err != nil {
+		return err
+	}
+	r.report.Records++
+	r.report.Opinions += int64(len(doc.Opinions))
+	if r.job.Progress != nil {
+		r.job.Progress(r.report.Records-r.report.Resumed, max(r.total.Load()-r.report.Resumed, 0))
+	}
+	return nil
+}
+
+// count reads the input a second time, which costs little beside the model. Bytes
+// read would be a poor measure: readers take minutes of work in one block.
+func (r *run) count(ctx context.Context) {
+	job := r.job
+	job.Read.BytesRead, job.Read.OnSkip = nil, nil
+	var total int64
+	for _, err := range job.input() {
+		if ctx.Err() != nil {
+			return
+		}
+		if err == nil {
+			total++
+		}
+	}
+	r.total.Store(total)
+}
