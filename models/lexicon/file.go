@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -134,13 +135,19 @@ func (p *parser) parseLine(line string) error {
 		p.separator = separatorOf(line)
 	}
 	p.cells = appendCells(p.cells[:0], line, p.separator)
-	if isFirst && len(p.cells) > 1 {
-		if _, err := parseValue(p.cells[1]); err != nil || strings.EqualFold(p.cells[len(p.cells)-1], Background) {
-			return p.parseHeader()
-		}
+	if isFirst && len(p.cells) > 1 && (isName(p.cells[1]) || strings.EqualFold(p.cells[len(p.cells)-1], Background)) {
+		return p.parseHeader()
 	}
 	return p.parseRow()
 }
+
+func isName(cell string) bool {
+	first, _ := utf8.DecodeRuneInString(cell)
+	return unicode.IsLetter(first)
+}
+
+// scoreNames are what the header of a list with several columns may call the second.
+var scoreNames = []string{"score", "mean", "rating", "valence", "polarity", "sentiment", "value", "weight"}
 
 func (p *parser) parseNote(note string) error {
 	if numbers, ok := strings.CutPrefix(note, biasKey); ok {
@@ -165,6 +172,10 @@ func (p *parser) parseNote(note string) error {
 func (p *parser) parseHeader() error {
 	last := len(p.cells) - 1
 	if !strings.EqualFold(p.cells[last], Background) {
+		isScore := func(name string) bool { return strings.Contains(strings.ToLower(p.cells[1]), name) }
+		if last > 1 && !slices.ContainsFunc(scoreNames, isScore) {
+			return fmt.Errorf("the header names several columns, but neither is the last %q nor the second a score", Background)
+		}
 		return nil
 	}
 	if p.labels = slices.Clone(p.cells[1:last]); len(p.labels) < 2 {

@@ -72,7 +72,7 @@ func appendLower(dst []byte, s string) []byte {
 			dst = utf8.AppendRune(dst, unicode.ToLower(r))
 		case 'A' <= r && r <= 'Z':
 			dst = append(dst, byte(r)|0x20)
-		default:
+		case r != ' ': // NFKC spells ¯ with a space, which in a term parts two words
 			dst = append(dst, byte(r))
 		}
 	}

@@ -28,7 +28,7 @@ type design struct {
 	cost float64
 }
 
-// The costs, the scales and svmBalance were chosen on GoEmotions' dev split.
+// On GoEmotions' dev split, costs and scales 2.5 times these do no better.
 var designs = []design{
 	{name: "nb", weighting: counted},
 	{name: "nb-binary", weighting: binary},
@@ -38,8 +38,6 @@ var designs = []design{
 	{name: "svm-ngrams+lexicon", weighting: binary, bigrams: true, lexiconScale: 0.1, cost: 0.03},
 	{name: "svm-tfidf+lexicon", weighting: tfidf, bigrams: true, lexiconScale: 0.03, cost: 0.3},
 }
-
-const svmBalance = 0.5
 
 // RivalNames lists the classifiers that a lexicon can be measured against.
 func RivalNames() (names []string) {
@@ -102,7 +100,7 @@ func (d design) train(ctx context.Context, p rival.Problem) (*rival.Linear, erro
 	if d.cost == 0 {
 		return rival.NaiveBayes(p), nil
 	}
-	return rival.SVM(ctx, p, d.cost, svmBalance)
+	return rival.SVM{Cost: d.cost, Balance: 0.5, Tolerance: 0.05}.Fit(ctx, p)
 }
 
 func (d design) vectors(g *grams, summaries [][]float32) (vectors []rival.Vector, features int) {

@@ -42,13 +42,15 @@ func (c *conjunctions) add(words []text.Word, _ []string) error {
 			left--
 		}
 		x, leftSign := plain(terms[left])
+		if leftSign < 0 && sign < 0 {
+			continue // "not cheap but good" and "not cheap but dear" look alike
+		}
 		// A negator is not itself marked, but the word after it is.
 		if right+1 < len(terms) && terms[right]%2 < terms[right+1]%2 {
 			right, sign = right+1, -sign
 		}
-		// One negation covers both words of "not clean and tidy", but only the
-		// first of "not cheap but good".
-		if terms[i]%2 == 0 || c.joiner[conjunction] < 0 || right > i+1 {
+		// One negation covers both words of "not clean and tidy".
+		if terms[i]%2 == 0 || right > i+1 {
 			sign *= leftSign
 		}
 		if y, _ := plain(terms[right]); x != y && isLexical(words[left]) && isLexical(words[right]) {

@@ -21,7 +21,7 @@ func (l *Learner) em() (*Model, error) {
 	}
 	m.Lambdas = chooseLambdas(m.Curve, len(counts.labels), o)
 	frequencies, background := counts.all.smooth(o.Smoothing)
-	m.mixture = fitMixture(frequencies, background, m.Lambdas)
+	m.mixture = fitMixture(frequencies, background, m.Lambdas, settled)
 	lambdas := make([]string, len(m.Lambdas))
 	for class, lambda := range m.Lambdas {
 		lambdas[class] = fmt.Sprintf("%s=%g", counts.labels[class], lambda)

@@ -33,10 +33,11 @@ func (c *counts) curve(o Options) []Point {
 	}
 	frequencies, background := c.kept.smooth(o.Smoothing)
 	bias := mixtureBias(c.kept)
+	rows := make([]float64, len(c.terms)*(len(c.labels)+1))
 	var curve []Point
 	for _, lambda := range lambdaGrid {
-		m := fitMixture(frequencies, background, slices.Repeat([]float64{lambda}, len(c.labels)))
-		point := Point{Lambda: lambda, Ranking: c.ranking(m, bias, o.MinCount)}
+		m := fitMixture(frequencies, background, slices.Repeat([]float64{lambda}, len(c.labels)), roughlySettled)
+		point := Point{Lambda: lambda, Ranking: c.ranking(m, rows, bias, o.MinCount)}
 		for class, held := range c.held {
 			point.Perplexities = append(point.Perplexities, m.perplexity(class, held))
 		}
@@ -45,9 +46,9 @@ func (c *counts) curve(o Options) []Point {
 	return curve
 }
 
-func (c *counts) ranking(m *mixture, bias []float64, minCount int) float64 {
+// ranking uses rows as space for the lexicon.
+func (c *counts) ranking(m *mixture, rows, bias []float64, minCount int) float64 {
 	k := len(c.labels)
-	rows := make([]float64, len(c.terms)*(k+1))
 	for term, n := range c.occurrences {
 		if n >= minCount {
 			m.row(rows[term*(k+1):][:k+1], term)

@@ -11,9 +11,10 @@ import (
 // A step of EM costs one pass over the vocabulary.
 
 const (
-	// θ has settled when a step moves less than this much of its mass.
-	tolerance = 1e-4
-	maxSteps  = 1000
+	// θ has settled when a step moves less than this much of its mass. Roughly
+	// is enough to compare one λ with another.
+	settled, roughlySettled = 1e-4, 2e-3
+	maxSteps                = 1000
 )
 
 // A mixture has a θ and a λ for each class.
@@ -23,7 +24,7 @@ type mixture struct {
 	background []float64
 }
 
-func fitMixture(frequencies table, background, lambdas []float64) *mixture {
+func fitMixture(frequencies table, background, lambdas []float64, tolerance float64) *mixture {
 	m := &mixture{lambdas: lambdas, background: background}
 	next := make([]float64, len(background))
 	for class, f := range frequencies {

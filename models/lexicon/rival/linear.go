@@ -54,10 +54,17 @@ func NaiveBayes(p Problem) *Linear {
 	return l
 }
 
-// SVM fits a linear support vector machine for each class against the rest, with
-// squared hinge loss. An error costs cost, and on the class's own documents
-// (others/own)^balance times that, so that rare classes are not given up.
-func SVM(ctx context.Context, p Problem, cost, balance float64) (*Linear, error) {
+// An SVM is a linear support vector machine with squared hinge loss.
+type SVM struct {
+	// An error costs Cost, and on a class's own documents (others/own)^Balance
+	// times that, so that rare classes are not given up.
+	Cost, Balance float64
+	// Fitting ends when no gradient of the dual is steeper than Tolerance.
+	Tolerance float64
+}
+
+// Fit fits each class against the rest.
+func (s SVM) Fit(ctx context.Context, p Problem) (*Linear, error) {
 	l := &Linear{}
 	for class := range p.Classes {
 		signs, own := make([]float64, len(p.Vectors)), 0.0
@@ -66,8 +73,8 @@ func SVM(ctx context.Context, p Problem, cost, balance float64) (*Linear, error)
 				signs[i], own = 1, own+1
 			}
 		}
-		ownCost := cost * math.Pow(max(float64(len(signs))-own, 1)/max(own, 1), balance)
-		weights, bias, err := descend(ctx, p, signs, ownCost, cost)
+		ownCost := s.Cost * math.Pow(max(float64(len(signs))-own, 1)/max(own, 1), s.Balance)
+		weights, bias, err := s.descend(ctx, p, signs, ownCost)
 		if err != nil {
 			return nil, err
 		}
@@ -79,14 +86,14 @@ func SVM(ctx context.Context, p Problem, cost, balance float64) (*Linear, error)
 // descend is algorithm 1 of Hsieh et al., "A dual coordinate descent method for
 // large-scale linear SVM" (2008), with the bias as a feature that is always 1.
 // An epoch costs one pass over the vectors.
-func descend(ctx context.Context, p Problem, signs []float64, plusCost, minusCost float64) (weights []float64, bias float64, err error) {
-	const maxEpochs, tolerance = 200, 0.05
+func (s SVM) descend(ctx context.Context, p Problem, signs []float64, ownCost float64) (weights []float64, bias float64, err error) {
+	const maxEpochs = 200
 	n := len(p.Vectors)
 	weights = make([]float64, p.Features)
 	alphas, ridges, curvatures := make([]float64, n), make([]float64, n), make([]float64, n)
 	for i, x := range p.Vectors {
-		if ridges[i] = 0.5 / minusCost; signs[i] > 0 {
-			ridges[i] = 0.5 / plusCost
+		if ridges[i] = 0.5 / s.Cost; signs[i] > 0 {
+			ridges[i] = 0.5 / ownCost
 		}
 		curvatures[i] = x.squaredLength() + 1 + ridges[i]
 	}
@@ -104,7 +111,7 @@ func descend(ctx context.Context, p Problem, signs []float64, plusCost, minusCos
 			p.Vectors[i].addTo(weights, change*signs[i])
 			bias += change * signs[i]
 		}
-		if steepest < tolerance {
+		if steepest < s.Tolerance {
 			break
 		}
 	}
