@@ -51,12 +51,13 @@ func panelDots(panel []int8, row []uint8) (dots [panelOutputs]int32) {
 	return dots
 }
 
-var TB = 256 << 10
+// rowBlockBytes is half of a small second-level cache.
+const rowBlockBytes = 256 << 10
 
 // mulStrips streams all the weights past each block of rows, which stays in cache.
 func (w *Int8Weights) mulStrips(c Matrix, a *Int8Rows, bias []float32, add bool) {
 	inputs := roundUp(w.inputs, blockInputs)
-	blocks := (c.Rows*inputs + TB - 1) / TB
+	blocks := (c.Rows*inputs + rowBlockBytes - 1) / rowBlockBytes
 	blockRows := roundUp((c.Rows+blocks-1)/blocks, tileRows)
 	s := strip{depth: inputs / blockInputs, aStride: a.stride, bStride: inputs * panelOutputs, bias: &noAddend[0]}
 	for i := 0; i < c.Rows; i += blockRows {

@@ -45,6 +45,9 @@ func (q *Int8Rows) Quantize(a Matrix, centre, scale []float32) {
 			factor = 255 / (high - low)
 		}
 		zero := round(-low * factor)
+		if active == neon {
+			zero -= 128 // its dot product takes signed bytes
+		}
 		toBytes(q.values[i*q.stride:][:len(q.smoothed)], q.smoothed, factor, zero)
 		q.scales[i], q.minusZeros[i] = (high-low)/255, -zero
 	}

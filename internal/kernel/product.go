@@ -60,18 +60,19 @@ func (p *product) runPortable() {
 	gonum.Implementation{}.Sgemm(form, blas.NoTrans, c.Rows, c.Cols, b.Rows, 1, a.Data, a.Stride, b.Data, b.Stride, 1, c.Data, c.Stride)
 }
 
-var TR, TD, TD2 = 48, 1024, 64
-
 // runStrips goes through blocks that stay in cache. An element is one chain of
 // fused multiply-adds in the order of the inputs, however the blocks fall.
 func (p *product) runStrips() {
 	rowStep, inputStep := p.a.Stride, 1
-	blockRows, blockDepth := TR, TD
 	if p.transposed {
 		rowStep, inputStep = inputStep, rowStep
 	}
-	if p.transposed || !p.packed && p.b.Stride > 64 {
-		blockDepth = TD2 // long strides reach few of a cache's sets
+	blockRows, blockDepth := 8*tileRows, 1024
+	if !p.packed {
+		blockDepth = 256 // long strides reach few of a cache's sets
+	}
+	if p.b.Rows <= 32 {
+		blockRows = tileRows // the time goes to c, which is quickest along its rows
 	}
 	s := strip{aStride: 4 * rowStep, aStep: 4 * inputStep}
 	for k := 0; k < p.b.Rows; k += blockDepth {

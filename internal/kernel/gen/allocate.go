@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-var register = regexp.MustCompile(`<([vg]\d+)([xy]?)>`)
+var register = regexp.MustCompile(`<([vg]\d+)([xyf]?)>`)
 
 // allocate names the registers by a linear scan and returns the lines. A
 // register lives from its first mention to its last, or to the end of a loop

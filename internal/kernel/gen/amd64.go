@@ -5,14 +5,7 @@ import (
 	"maps"
 )
 
-var amd64 = architecture{name: "amd64", sets: []*instructionSet{avx2, avx512}, data: `
-// Eight lanes of ones, then eight of zeros.
-DATA lanes<>+0(SB)/8, $-1
-DATA lanes<>+8(SB)/8, $-1
-DATA lanes<>+16(SB)/8, $-1
-DATA lanes<>+24(SB)/8, $-1
-GLOBL lanes<>(SB), RODATA|NOPTR, $64
-`}
+var amd64 = architecture{name: "amd64", sets: []*instructionSet{avx2, avx512}}
 
 // foldHalves ends a reduction of {t} by operation {2}, in all lanes of {0}.
 const foldHalves = "VEXTRACTF128 $1, {ty}, {ux}; {2} {ux}, {tx}, {tx}; " +
@@ -21,18 +14,18 @@ const foldHalves = "VEXTRACTF128 $1, {ty}, {ux}; {2} {ux}, {tx}, {tx}; " +
 
 var avx2 = x86(instructionSet{name: "avx2", lanes: 8, prefix: "Y", vectors: 16, tileVectors: 2, ops: map[string]string{
 	"enter":        "CMPB ·active(SB), $const_avx2; JNE {0}",
-	"limitLanes":   "LEAQ lanes<>+32(SB), {r}; NEGQ {1}; VMOVUPS ({r})({1}*4), {0}",
+	"limitLanes":   "LEAQ lanes<>+32(SB), {r}; IMUL3Q $-4, {1}, {s}; VMOVUPS ({r})({s}*1), {0}",
 	"loadPartial":  "VMASKMOVPS {1}, {m}, {0}",
 	"storePartial": "VMASKMOVPS {1}, {m}, {0}",
-	"blendPartial": "VBLENDVPS {m}, {1}, {2}, {0}",
+	"copyPartial":  "VBLENDVPS {m}, {1}, {0}, {0}",
 	"zeroBelow":    "VCMPPS $5, {3}, {2}, {t}; VANDPS {t}, {1}, {0}",
 	"fold":         "VMOVAPS {1}, {t}; " + foldHalves,
 	"storeBytes":   "VEXTRACTI128 $1, {1}, {tx}; VPACKSSDW {tx}, {1x}, {tx}; VPACKUSWB {tx}, {tx}, {tx}; VMOVQ {tx}, {0}",
 
-	"pairs":    "VPMADDUBSW {2}, {1}, {0}",
-	"addPairs": "VPMADDUBSW {2}, {1}, {t}; VPADDW {t}, {0}, {0}",
-	"widenTo":  "VPMADDWD {2}, {1}, {1}; VPADDD {0}, {1}, {1}; VMOVDQU {1}, {0}",
-	"scratch":  "LEAQ 63(SP), {0}; ANDQ $-64, {0}",
+	"pairs":     "VPMADDUBSW {2}, {1}, {0}",
+	"addShorts": "VPADDW {2}, {1}, {0}",
+	"widen":     "VPMADDWD {2}, {1}, {0}",
+	"scratch":   "LEAQ 63(SP), {0}; ANDQ $-64, {0}",
 }})
 
 var avx512 = x86(instructionSet{name: "avx512", lanes: 16, prefix: "Z", vectors: 32, tileVectors: 4, ops: map[string]string{
@@ -40,7 +33,7 @@ var avx512 = x86(instructionSet{name: "avx512", lanes: 16, prefix: "Z", vectors:
 	"limitLanes":   "MOVL $0xffff, {r}; BZHIL {1}, {r}, {r}; KMOVW {r}, K1",
 	"loadPartial":  "VMOVUPS.Z {1}, K1, {0}",
 	"storePartial": "VMOVUPS {1}, K1, {0}",
-	"blendPartial": "VBLENDMPS {1}, {2}, K1, {0}",
+	"copyPartial":  "VMOVAPS {1}, K1, {0}",
 	"zeroBelow":    "VCMPPS $5, {3}, {2}, K2; VMOVAPS.Z {1}, K2, {0}",
 	// Some of foldHalves has only the short encoding, for registers below 16.
 	// The assembler refuses the others.
@@ -76,13 +69,11 @@ func x86(set instructionSet) *instructionSet {
 		"shiftGeneral":     "SHLQ ${1}, {0}",
 		"prefetch":         "PREFETCHT0 {0}",
 
-		"load":              "VMOVUPS {1}, {0}",
-		"store":             "VMOVUPS {1}, {0}",
-		"loadHalves":        "VCVTPH2PS {1}, {0}",
-		"broadcast":         "VBROADCASTSS {1}, {0}",
-		"broadcastSymbol":   "VBROADCASTSS {1}, {0}",
-		"broadcastArgument": "VBROADCASTSS {1}, {0}",
-		"setResult":         "VMOVSS {1x}, {0}",
+		"load":       "VMOVUPS {1}, {0}",
+		"store":      "VMOVUPS {1}, {0}",
+		"loadHalves": "VCVTPH2PS {1}, {0}",
+		"broadcast":  "VBROADCASTSS {1}, {0}",
+		"setResult":  "VMOVSS {1x}, {0}",
 
 		"loadFour":  "VMOVUPS {1}, {0x}",
 		"storeFour": "VMOVUPS {1x}, {0}",

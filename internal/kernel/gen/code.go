@@ -11,8 +11,9 @@ import (
 )
 
 // An instructionSet spells abstract operations. In a spelling, {0}, {1}, ... are
-// the operands, result first; {t} and {u} are spare vector registers and {r} is
-// a spare general one; {0x} and {0y} are a vector's lower 128 and 256 bits.
+// the operands, result first; {t} and {u} are spare vector registers, {r} and {s}
+// spare general ones; {m} and {n} are the mask and count of limitLanes. {0x},
+// {0y} and {0f} name a vector register with the prefix X, Y or F.
 type instructionSet struct {
 	name     string
 	lanes    int      // float32 values in a vector
@@ -45,6 +46,7 @@ type code struct {
 	loops  [][2]int       // first and last lines, inner loops first
 
 	mask     vector    // see limitLanes
+	count    general   // of lanes in the mask
 	pointers []*cursor // see slice
 	unrolled int       // vectors in a value
 	partial  bool      // whether loads and stores keep to the mask
@@ -55,7 +57,7 @@ func (c *code) newVector() vector   { return vector("<v" + c.next() + ">") }
 func (c *code) newGeneral() general { return general("<g" + c.next() + ">") }
 func (c *code) newLabel() string    { return c.name + "_" + c.next() }
 
-var placeholder = regexp.MustCompile(`\{(\w)([xy]?)\}`)
+var placeholder = regexp.MustCompile(`\{(\w)([xyf]?)\}`)
 
 // do emits an operation.
 func (c *code) do(op string, operands ...any) {
@@ -66,7 +68,10 @@ func (c *code) do(op string, operands ...any) {
 	if spelling == "" {
 		return
 	}
-	names := map[string]string{"t": string(c.newVector()), "u": string(c.newVector()), "r": string(c.newGeneral()), "m": string(c.mask)}
+	names := map[string]string{
+		"t": string(c.newVector()), "u": string(c.newVector()), "r": string(c.newGeneral()), "s": string(c.newGeneral()),
+		"m": string(c.mask), "n": string(c.count),
+	}
 	for i, operand := range operands {
 		names[strconv.Itoa(i)] = fmt.Sprint(operand)
 	}
@@ -128,7 +133,7 @@ func (c *code) take(left general, n int, body func()) {
 
 // limitLanes makes the partial operations touch only the first n lanes.
 func (c *code) limitLanes(n general) {
-	c.mask = c.vector("limitLanes", n)
+	c.mask, c.count = c.vector("limitLanes", n), n
 }
 
 func (c *code) constantVector(x float32) vector {
@@ -136,7 +141,7 @@ func (c *code) constantVector(x float32) vector {
 	if i < 0 {
 		i, *c.constants = len(*c.constants), append(*c.constants, x)
 	}
-	return c.vector("broadcastSymbol", fmt.Sprintf("constants<>+%d(SB)", 4*i))
+	return c.vector("broadcast", fmt.Sprintf("constants<>+%d(SB)", 4*i))
 }
 
 func (c *code) find(name string) argument {
@@ -148,9 +153,7 @@ func (c *code) argument(name, part string) string {
 	return fmt.Sprintf("%s%s+%d(FP)", name, part, c.find(name).offset+map[string]int{"_len": 8}[part])
 }
 
-func at(base general, offset int) string {
-	return strings.TrimPrefix(fmt.Sprintf("%d(%s)", offset, base), "0")
-}
+func at(base general, offset int) string { return fmt.Sprintf("%d(%s)", offset, base) }
 
 // strided addresses up to six evenly spaced rows through three registers.
 type strided struct {

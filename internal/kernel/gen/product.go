@@ -158,7 +158,11 @@ func (t tile) sumInRegisters(start func(row int) value) func(row int) value {
 	for i := range sums {
 		sums[i] = start(i)
 	}
-	t.eachBlock(func(_, i, j int, left, right vector) { t.do("addDots", sums[i][j], left, right) }, func() {})
+	t.eachBlock(func(_, i int, left vector, right value) {
+		for j, sum := range sums[i] {
+			t.do("addDots", sum, left, right[j])
+		}
+	}, func() {})
 	return func(i int) value { return sums[i] }
 }
 
@@ -173,20 +177,23 @@ func (t tile) sumInPairs(start func(row int) value) func(row int) value {
 	for i := range pairs {
 		for j, v := range start(i) {
 			t.do("store", total(i, j), v)
-			pairs[i] = append(pairs[i], t.newVector())
 		}
 	}
-	t.eachBlock(func(step, i, j int, left, right vector) {
-		op := "addPairs"
-		if step == 0 {
-			op = "pairs"
+	// Like instructions go together, which schedules best on Zen 3.
+	t.eachBlock(func(step, i int, left vector, right value) {
+		products := t.apply("pairs", value{left}, right)
+		if step > 0 {
+			products = t.apply("addShorts", products, pairs[i])
 		}
-		t.do(op, pairs[i][j], left, right)
+		pairs[i] = products
 	}, func() {
-		ones := t.bits(1<<16 | 1)[0]
+		ones := t.bits(1<<16 | 1)
+		for i := range pairs {
+			pairs[i] = t.apply("widen", pairs[i], ones)
+		}
 		for i := range pairs {
 			for j, v := range pairs[i] {
-				t.do("widenTo", total(i, j), v, ones)
+				t.do("store", total(i, j), t.vector("addInts", v, total(i, j)))
 			}
 		}
 	})
@@ -200,7 +207,7 @@ func (t tile) sumInPairs(start func(row int) value) func(row int) value {
 
 // eachBlock walks along the inputs, and meanwhile prefetches the next strip's
 // weights, which come from main memory.
-func (t tile) eachBlock(multiply func(step, i, j int, left, right vector), endBlock func()) {
+func (t tile) eachBlock(multiply func(step, i int, left vector, right value), endBlock func()) {
 	panels := (t.vectors*t.lanes + panelOutputs - 1) / panelOutputs
 	a, b, ahead := t.matrix("a"), t.newStrided(t.get("b"), t.get("bStride"), panels), t.get("ahead")
 	t.repeat(t.get("depth"), func() {
@@ -211,10 +218,7 @@ func (t tile) eachBlock(multiply func(step, i, j int, left, right vector), endBl
 				right = append(right, t.vector("load", t.row(b, column/panelOutputs, step*stepBytes+column%panelOutputs*4)))
 			}
 			for i := range t.rows {
-				left := t.vector("broadcast", t.row(a, i, 4*step))
-				for j := range right {
-					multiply(step, i, j, left, right[j])
-				}
+				multiply(step, i, t.vector("broadcast", t.row(a, i, 4*step)), right)
 			}
 			for line := step / 2 * panels; step%2 == 0 && line < (step/2+1)*panels; line++ {
 				t.do("prefetch", at(ahead, 64*line))

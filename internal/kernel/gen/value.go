@@ -96,7 +96,7 @@ func (c *code) constant(x float64) value { return value{c.constantVector(float32
 func (c *code) bits(x uint32) value      { return value{c.constantVector(math.Float32frombits(x))} }
 
 func (c *code) scalar(name string) value {
-	return value{c.vector("broadcastArgument", c.argument(name, ""))}
+	return value{c.vector("broadcast", c.argument(name, ""))}
 }
 
 func (c *code) result(name string, x value) { c.do("setResult", c.argument(name, ""), x[0]) }
@@ -157,7 +157,7 @@ func (c *code) newReduction(op string, start float64) reduction {
 
 func (c *code) include(r reduction, x value) {
 	if c.partial {
-		c.do("blendPartial", r.total, c.vector(r.op, r.total, x[0]), r.total)
+		c.do("copyPartial", r.total, c.vector(r.op, r.total, x[0]))
 		return
 	}
 	for len(x) > 1 {
