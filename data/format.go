@@ -39,6 +39,8 @@ const (
 
 	CoNLLU          Format = "conllu"            // read with either heads, written head-final
 	CoNLLUHeadFirst Format = "conllu-head-first" // a span's first token is its head
+
+	HTML Format = "html" // a page for people to read
 )
 
 // A codec is a row of the format table. A format that is only read, or only
@@ -69,6 +71,7 @@ var codecs = []codec{
 	{format: DOT, extensions: []string{".dot", ".gv"}, write: newDOTWriter},
 	{format: Brat, extensions: []string{bratExtension}, read: readBratFile},
 	{format: LabelStudio, read: readJSON, write: newLabelStudioWriter},
+	{format: HTML, extensions: []string{".html", ".htm"}, write: newHTMLWriter},
 }
 
 func (f Format) codec() codec {
