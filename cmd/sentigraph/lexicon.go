@@ -2,9 +2,7 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -86,16 +84,12 @@ func (f lambdaFlag) Set(value string) (err error) {
 }
 
 // writeLexiconOutput writes to standard output, or to a file that is not an input.
-func writeLexiconOutput(cmd *cobra.Command, output string, inputs []string, write func(io.Writer) error) error {
+func writeLexiconOutput(cmd *cobra.Command, output string, inputs []string, o data.ReadOptions, write func(io.Writer) error) error {
 	if output == "" || output == "-" {
 		return write(cmd.OutOrStdout())
 	}
-	if old, err := os.Stat(output); err == nil {
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
-				return fmt.Errorf("the output, %s, is also an input: give it another name", output)
-			}
-		}
+	if err := data.CheckOutput(output, inputs, o); err != nil {
+		return err
 	}
 	return atomicfile.Write(output, write)
 }

@@ -40,7 +40,7 @@ func newLexiconClassifyCommand() *cobra.Command {
 			if len(paths) == 0 {
 				paths = []string{"-"}
 			}
-			return writeLexiconOutput(cmd, output, args, func(w io.Writer) error {
+			return writeLexiconOutput(cmd, output, append(paths, args[0]), input.ReadOptions, func(w io.Writer) error {
 				encoder := json.NewEncoder(w)
 				encoder.SetEscapeHTML(false)
 				for _, path := range paths {

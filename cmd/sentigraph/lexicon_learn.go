@@ -32,7 +32,7 @@ conjunction need no labels.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			input.IgnoreLabels = !options.Method.NeedsLabels()
 			inputs := slices.Concat(paths, input.Exclude, []string{input.LabelNames})
-			return writeLexiconOutput(cmd, output, inputs, func(w io.Writer) error {
+			return writeLexiconOutput(cmd, output, inputs, input.ReadOptions, func(w io.Writer) error {
 				reader, err := labelled.NewReader(cmd.Context(), input)
 				if err != nil {
 					return err

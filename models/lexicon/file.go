@@ -88,12 +88,13 @@ func Read(r io.Reader, name string) (*Lexicon, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	rest := strings.TrimPrefix(content.String(), "\ufeff")
+	rest = strings.ReplaceAll(strings.ReplaceAll(rest, "\r\n", "\n"), "\r", "\n")
 	rows := strings.Count(rest, "\n")
 	p := parser{terms: make([]string, 0, rows), values: make([]float32, 0, 3*rows)}
 	number := 0
 	for line := range strings.Lines(rest) {
 		number++
-		if err := p.parseLine(strings.TrimRight(line, "\r\n")); err != nil {
+		if err := p.parseLine(strings.TrimSuffix(line, "\n")); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
 		}
 	}
@@ -121,9 +122,6 @@ func (p *parser) parseLine(line string) error {
 	if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
 		return errors.New("not UTF-8 text: save the lexicon as UTF-8")
 	}
-	if strings.IndexByte(line, '\r') >= 0 {
-		return errors.New("a carriage return inside the line: save the lexicon with LF or CRLF line ends")
-	}
 	if strings.TrimSpace(line) == "" {
 		return nil
 	}
@@ -135,6 +133,12 @@ func (p *parser) parseLine(line string) error {
 		p.separator = separatorOf(line)
 	}
 	p.cells = appendCells(p.cells[:0], line, p.separator)
+	for len(p.cells) > 0 && p.cells[len(p.cells)-1] == "" { // as spreadsheets pad rows
+		p.cells = p.cells[:len(p.cells)-1]
+	}
+	if len(p.cells) == 0 {
+		return nil
+	}
 	if isFirst && len(p.cells) > 1 && (isName(p.cells[1]) || strings.EqualFold(p.cells[len(p.cells)-1], Background)) {
 		return p.parseHeader()
 	}

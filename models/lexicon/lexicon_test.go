@@ -118,6 +118,7 @@ func TestOutsideLists(t *testing.T) {
 		"good\t1.5\t0.9\t[1, 2]\n:\"(\t-2\t0.5\t[1]\n",
 		"\ufeffWord,Score\r\nGood,1.5\r\n\r\n\":\"\"(\",-2\r\n",
 		"# a comment\ngood; 1.5\n:\"(; -2",
+		"word;score;\rgood;1.5;\r;;\r:\"(;-2;\r",
 		"good 1\nGOOD 2\n:\"( -2\n",
 	} {
 		l := mustRead(t, content)

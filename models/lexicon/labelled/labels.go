@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
@@ -136,15 +138,18 @@ func (r *Reader) class(label string) string {
 		}
 	}
 	label = r.rename(label)
-	key := strings.ToLower(label)
+	key := fold(label)
 	if _, ok := r.spellings[key]; !ok {
 		r.spellings[strings.Clone(key)] = strings.Clone(label)
 	}
 	return r.spellings[key]
 }
 
+// fold spells alike the labels that differ in case or Unicode form.
+func fold(label string) string { return strings.ToLower(norm.NFKC.String(label)) }
+
 func (r *Reader) rename(label string) string {
-	if to, ok := r.renames[strings.ToLower(label)]; ok {
+	if to, ok := r.renames[fold(label)]; ok {
 		return to
 	}
 	return label

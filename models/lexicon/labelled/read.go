@@ -54,15 +54,17 @@ type Reader struct {
 	names    []string
 	renames  map[string]string
 	excluded fingerprints
-	// spellings has the first spelling of each class, by its lower case.
+	// spellings has the first spelling of each class, by its fold.
 	spellings map[string]string
+	// sizes counts the documents of each class.
+	sizes map[string]int
 }
 
 // NewReader returns a reader, having read the files that the options name.
 func NewReader(ctx context.Context, o Options) (*Reader, error) {
-	r := &Reader{options: o, renames: map[string]string{}, spellings: map[string]string{}, excluded: fingerprints{}}
+	r := &Reader{options: o, renames: map[string]string{}, spellings: map[string]string{}, sizes: map[string]int{}, excluded: fingerprints{}}
 	for from, to := range o.Map {
-		r.renames[strings.ToLower(strings.TrimSpace(from))] = strings.TrimSpace(to)
+		r.renames[fold(strings.TrimSpace(from))] = strings.TrimSpace(to)
 	}
 	if o.LabelNames != "" {
 		lines, err := data.ReadAll(o.LabelNames, data.ReadOptions{Format: data.Text})
@@ -129,7 +131,7 @@ func (r *Reader) CheckClasses() error {
 	}
 	slices.Sort(classes)
 	for _, class := range classes {
-		if class != "" && r.spellings[strings.ToLower(class)] == "" && !r.options.IgnoreLabels {
+		if class != "" && r.sizes[r.spellings[fold(class)]] == 0 && !r.options.IgnoreLabels {
 			return fmt.Errorf("the class %q is empty: no document has a label that leads to it", class)
 		}
 	}
@@ -139,6 +141,13 @@ func (r *Reader) CheckClasses() error {
 // String says what was read and what was left out.
 func (r *Reader) String() string {
 	s := fmt.Sprintf("%d documents", r.Documents)
+	var sizes []string
+	for _, class := range slices.Sorted(maps.Keys(r.sizes)) {
+		sizes = append(sizes, fmt.Sprintf("%s: %d", class, r.sizes[class]))
+	}
+	if sizes != nil {
+		s += " (" + strings.Join(sizes, ", ") + ")"
+	}
 	reasons := []string{"without a class", "excluded", "bad opinions"}
 	for i, n := range []int{r.Unlabelled, r.Excluded, r.BadOpinions} {
 		if n > 0 {
@@ -210,6 +219,7 @@ func (f *file) emit(record graph.Document, labels ...string) error {
 	for _, label := range labels {
 		if class := f.class(label); class != "" && !slices.Contains(classes, class) {
 			classes = append(classes, class)
+			f.sizes[class]++
 		}
 	}
 	if classes == nil {

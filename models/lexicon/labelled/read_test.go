@@ -54,7 +54,7 @@ func TestRead(t *testing.T) {
 		{"a.txt", stars + "Top #### marks", Options{IgnoreLabels: true}, "Fine=|=|So so=|Bad=|Top #### marks="},
 		{"a.txt", stars, Options{Exclude: []string{save(t, "test.jsonl", `{"text":"FINE !"}`)}}, "Bad=negative"},
 		{
-			"a.jsonl", `{"text":"a","label":"Joy"}` + "\n" + `{"text":"b","label":["joy",7,"JOY"]}` + "\n" + `{"text":"c","label":null}`,
+			"a.jsonl", `{"text":"a","label":"Joy"}` + "\n" + `{"text":"b","label":["joy",7,"ＪＯＹ"]}` + "\n" + `{"text":"c","label":null}`,
 			Options{}, "a=Joy|b=Joy+7",
 		},
 		{"a.csv", "Review;Stars\na;4,5\nb;\nc;2.0\n", Options{}, "a=positive|c=negative"},
