@@ -78,7 +78,7 @@ func (in *input) emitBrat(stem string, about graph.Document) error {
 	}
 	doc := in.newDocument(string(text))
 	doc.ID, doc.NumericID, doc.Fields = about.ID, about.NumericID, about.Fields
-	if err := CheckText(bytes.ReplaceAll(text, []byte{0}, nil)); err != nil || in.IgnoreOpinions {
+	if err := CheckText(bytes.ReplaceAll(text, []byte{0}, []byte(" "))); err != nil || in.IgnoreOpinions {
 		return in.emit(doc, text, err)
 	}
 	in.name = stem + bratExtension

@@ -102,8 +102,12 @@ func syntaxError(err error) error {
 	if !ok {
 		return err
 	}
+	hint := ""
+	if cause := syntax.Err.Error(); strings.Contains(cause, "'N' at start") || strings.Contains(cause, "'I' at start") {
+		hint = "; JSON has null, but no NaN, None or Infinity"
+	}
 	// The library's own message spells out the path, which deep nesting makes huge.
-	return fmt.Errorf("invalid JSON at byte %d: %w", syntax.ByteOffset+1, syntax.Err)
+	return fmt.Errorf("invalid JSON at byte %d: %w%s", syntax.ByteOffset+1, syntax.Err, hint)
 }
 
 func isString(value []byte) bool { return jsontext.Value(value).Kind() == '"' }

@@ -162,8 +162,11 @@ var ErrNotText = errors.New("the bytes are not text in this encoding: name the f
 
 // CheckText returns [ErrNotText] unless b is UTF-8 without NUL bytes.
 func CheckText(b []byte) error {
-	if !utf8.Valid(b) || bytes.IndexByte(b, 0) >= 0 {
+	if !utf8.Valid(b) {
 		return ErrNotText
+	}
+	if bytes.IndexByte(b, 0) >= 0 {
+		return fmt.Errorf("there is a NUL byte, so %w", ErrNotText)
 	}
 	return nil
 }

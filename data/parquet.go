@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -127,10 +126,17 @@ func (r *parquetReader) spliceOverflow(fields []graph.Field, overflow []byte) []
 	if isNull(overflow) {
 		return fields
 	}
-	others, err := r.parser.members(nil, overflow)
+	others, err := r.parser.members(nil, []byte(plainValue(overflow)))
 	if err != nil {
 		return append(fields, graph.Field{Name: overflowColumn, Value: overflow})
 	}
-	fields = slices.DeleteFunc(fields, func(f graph.Field) bool { return isNull(f.Value) && exactField(others, f.Name) >= 0 })
-	return append(fields, others...)
+	columns := len(fields)
+	for _, other := range others {
+		if i := exactField(fields[:columns], other.Name); i >= 0 {
+			fields[i] = other
+		} else {
+			fields = append(fields, other)
+		}
+	}
+	return fields
 }

@@ -196,7 +196,7 @@ func (p *parquetWriter) schema() *parquet.Schema {
 	for i, heading := range p.columns.headings {
 		record.add(heading, parquet.Optional(p.types[i].node()))
 	}
-	record.add(overflowColumn, parquet.Optional(jsonColumn.node()))
+	record.add(overflowColumn, parquet.Optional(parquet.String()))
 	return parquet.NewSchema("record", &record)
 }
 

@@ -134,6 +134,9 @@ func (r *recordReader) locate(fields []graph.Field) (id, text int, err error) {
 		}
 	default:
 		if text = obviousText(fields, id); text < 0 {
+			if i := slices.IndexFunc(fields, holdsRecords); i >= 0 {
+				return 0, 0, fmt.Errorf("the records seem to be inside %.60q, and must be at the top of the file: %s", fields[i].Name, listChoices(fields))
+			}
 			return 0, 0, fmt.Errorf("cannot tell which field is the text; name it with --text-field: %s", listChoices(fields))
 		}
 	}
@@ -163,10 +166,18 @@ func obviousText(fields []graph.Field, id int) int {
 	switch {
 	case len(named) == 1:
 		return named[0]
-	case len(wordy) == 1 && exactField(fields, opinionsKey) < 0: // SemEval's own records have "text"
+	case len(wordy) == 1 && !slices.ContainsFunc(fields, holdsRecords) && exactField(fields, opinionsKey) < 0: // SemEval's own records have "text"
 		return wordy[0]
 	}
 	return -1
+}
+
+func holdsRecords(field graph.Field) bool {
+	return isArray(field.Value) && trimLeadingSpace(field.Value[1:])[0] == '{' && obviousWrapper(field.Name)
+}
+
+func obviousWrapper(name string) bool {
+	return isTextName(name) || slices.Contains([]string{"data", "records", "items", "results", "rows"}, name)
 }
 
 // isNumeral reports whether s is a number, a date or a time in digits.

@@ -71,6 +71,7 @@ type rowReader struct {
 	line      int
 	raw       []byte // the lines of this row so far, each ending in LF
 	fed       int    // how much of raw the csv reader has had
+	sawCells  bool
 	again     []byte // lines to read again, each ending in LF
 }
 
@@ -132,11 +133,11 @@ func (r *rowReader) parse() (Row, error) {
 		return row, err
 	}
 	firstEnd := len(r.raw)
-	if r.raw[0] != '"' && !bytes.Contains(r.raw, []byte{r.delimiter, '"'}) {
+	if r.raw[0] != '"' && !bytes.Contains(r.raw, []byte{r.delimiter, '"'}) && !r.csv.TrimLeadingSpace {
 		row.Cells = r.split()
-	} else if cells, err := r.csv.Read(); err == nil {
+	} else if cells, err := r.csv.Read(); err == nil && !r.isAccident(cells) {
 		row.Cells = cells
-	} else if _, ok := errors.AsType[*csv.ParseError](err); !ok {
+	} else if _, ok := errors.AsType[*csv.ParseError](err); !ok && err != nil {
 		return row, err
 	} else {
 		if firstEnd < len(r.raw) {
@@ -145,11 +146,31 @@ func (r *rowReader) parse() (Row, error) {
 		}
 		row.Cells, row.err = r.salvage(err)
 	}
+	if !r.sawCells && filled(row.Cells) > 1 {
+		r.sawCells = true
+		// A file that is typed as "id, text" has spaces that belong to no cell.
+		r.csv.TrimLeadingSpace = r.delimiter != '\t' && !slices.ContainsFunc(row.Cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
+	}
 	row.raw = r.raw[:len(r.raw)-1]
 	if err := CheckText(row.raw); err != nil {
 		row.Cells, row.err = nil, err
 	}
 	return row, nil
+}
+
+// isAccident reports whether a quoted cell is really whole rows of a tab-separated
+// file without quoting, of which one starts with a quote and a later one ends in one.
+func (r *rowReader) isAccident(cells []string) bool {
+	if r.delimiter != '\t' || len(cells) == 1 {
+		return false
+	}
+	lines := 0
+	for line := range bytes.Lines(r.raw) {
+		if lines++; bytes.Count(line, []byte("\t")) != len(cells)-1 {
+			return false
+		}
+	}
+	return lines > 1
 }
 
 // unread gives back the lines of raw from an offset on.

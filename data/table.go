@@ -169,7 +169,7 @@ func (t *table) parse(row Row) (graph.Document, error) {
 			cells = []string{string(row.raw)}
 		}
 		if len(cells) <= t.text || len(cells) > len(t.names) && filled(cells[len(t.names):]) > 0 {
-			return graph.Document{}, fmt.Errorf("the row has %d cells, not %d: a cell with %q or a line end in it needs quotes around it",
+			return graph.Document{}, fmt.Errorf("the row's width is %d, not %d: a cell with %q or a line end in it needs quotes around it",
 				len(cells), len(t.names), rune(t.delimiter))
 		}
 	}
