@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Exp sets dst = exp(x).
+// Exp sets dst = exp(x). It may give 0 below -87.7 and infinity above 88.3.
 func Exp(dst, x []float32) {
 	checkLengths(len(dst), len(x))
 	if active != portable {

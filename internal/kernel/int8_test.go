@@ -37,14 +37,14 @@ func TestInt8Products(t *testing.T) {
 }
 
 func TestInt8IsTheSameOnEveryPath(t *testing.T) {
-	want := map[string]Matrix{}
 	eachPath(t, func(f *fixture) {
+		tested := active
 		f.eachShape(func(shape string, rows, depth, cols int) {
-			got := int8Product(f.matrix(rows, depth), f.matrix(cols, depth), f.vector(depth), f.vector(depth), f.vector(cols))
-			if active == portable {
-				want[shape] = got
-			}
-			f.same(shape, got, want[shape])
+			a, w, centre, scale, bias := f.matrix(rows, depth), f.matrix(cols, depth), f.vector(depth), f.vector(depth), f.vector(cols)
+			active = portable
+			want := int8Product(a, w, centre, scale, bias)
+			active = tested
+			f.same(shape, int8Product(a, w, centre, scale, bias), want)
 		})
 	})
 }

@@ -19,7 +19,7 @@ type Int8Rows struct {
 }
 
 // Quantize stores (a[i][j]-centre[j])*scale[j], spreading each row's range
-// over 8 bits. Either vector may be nil.
+// over 8 bits. Either vector may be nil. Values must be finite.
 func (q *Int8Rows) Quantize(a Matrix, centre, scale []float32) {
 	a.check()
 	checkOptional(a.Cols, centre)

@@ -3,7 +3,8 @@
 //
 // A row of a product is the same, bit for bit, whatever its position and its
 // neighbours. Functions panic on shapes that do not fit. Operands that are
-// only read may be shared between goroutines.
+// only read may be shared between goroutines. A vector function's result may be
+// one of its sources.
 package kernel
 
 import "fmt"

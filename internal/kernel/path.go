@@ -42,7 +42,7 @@ func supportedPaths() []path {
 	// Every CPU with AVX2 and FMA has F16C, which package cpu does not report.
 	if x := &cpu.X86; haveAsm && x.HasAVX2 && x.HasFMA {
 		supported = append(supported, avx2)
-		if os.Getenv("SENTIGRAPH_KERNEL") == "avx512" && x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL && x.HasAVX512VNNI && x.HasBMI2 {
+		if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL && x.HasAVX512VNNI && x.HasBMI2 {
 			supported = append(supported, avx512)
 		}
 	}
