@@ -1,0 +1,82 @@
+// Package encoder turns words into vectors: by hashed character n-grams, or by a
+// pretrained BERT or XLM-R with low-rank adapters.
+package encoder
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sentigraph/sentigraph/internal/hub"
+	"github.com/sentigraph/sentigraph/internal/nn"
+	"github.com/sentigraph/sentigraph/internal/text"
+)
+
+// ParamPrefix starts the name of every parameter of an encoder.
+const ParamPrefix = "encoder."
+
+// An Encoder gives each word of a batch a vector.
+type Encoder interface {
+	Width() int
+	// Prepare must follow the setting of the parameters and come before Encode.
+	// An encoder prepared for inference does not see later changes to them.
+	Prepare(ctx context.Context, training bool) error
+	// Encode returns a row for each word of the sentences, none of which is empty.
+	Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, error)
+}
+
+// Config describes an encoder.
+type Config struct {
+	// Name is a transformer's name on the Hugging Face hub, or its folder. If it
+	// is empty, the encoder hashes character n-grams.
+	Name     string `json:"name,omitempty" toml:"name"`
+	Revision string `json:"revision,omitempty" toml:"revision"`
+	// Layers is how many of the transformer's lower layers to keep; 0 keeps all.
+	Layers int `json:"layers,omitempty" toml:"layers"`
+	// FrozenLayers is how many of the lowest get no adapters, and so need no backward pass.
+	FrozenLayers int `json:"frozen_layers,omitempty" toml:"frozen_layers"`
+	// Rank is the adapters' rank.
+	Rank int `json:"rank,omitempty" toml:"rank"`
+	// Float32 runs the transformer's products in fp32 rather than int8.
+	Float32 bool `json:"float32,omitempty" toml:"float32"`
+
+	// Buckets is the number of n-gram vectors, and Width their length.
+	Buckets int `json:"buckets,omitempty" toml:"buckets"`
+	Width   int `json:"width,omitempty" toml:"width"`
+
+	// Dropout is the share of a transformer's activations, or of a word's
+	// n-grams, that training hides.
+	Dropout float32 `json:"dropout,omitempty" toml:"dropout"`
+}
+
+// New adds the parameters of the encoder that config describes to s. For a
+// transformer it fetches the files, and pins their revision in config.
+func New(ctx context.Context, s *nn.Params, config *Config, client *hub.Client) (Encoder, error) {
+	if config.Dropout < 0 || config.Dropout >= 1 {
+		return nil, errors.New("the encoder's dropout must be at least 0 and less than 1")
+	}
+	if config.Name == "" {
+		return newNgrams(s, *config)
+	}
+	return newTransformer(ctx, s, config, client)
+}
+
+// abridge keeps the two ends of a very long word, which is all that says anything.
+func abridge(word string) string {
+	const keep = 16
+	if len(word) <= 2*keep || utf8.RuneCountInString(word) <= 2*keep {
+		return word
+	}
+	letters := []rune(word)
+	return string(letters[:keep]) + string(letters[len(letters)-keep:])
+}
+
+// isName reports whether a word's capitals may mean something: it is not first
+// in its sentence, and not all capitals. Other words are read in lower case, so
+// that text gives the same opinions however it is shouted.
+func isName(sentence []text.Word, i int) bool {
+	form := sentence[i].Form
+	return i > 0 && strings.ContainsFunc(form, unicode.IsUpper) && strings.ContainsFunc(form, unicode.IsLower)
+}

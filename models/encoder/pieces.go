@@ -1,0 +1,87 @@
+package encoder
+
+import (
+	"strings"
+
+	"github.com/sentigraph/sentigraph/internal/nn"
+	"github.com/sentigraph/sentigraph/internal/subword"
+	"github.com/sentigraph/sentigraph/internal/text"
+)
+
+// packed is a batch as the transformer reads it: sequences end to end, with no padding.
+type packed struct {
+	ids     []int32
+	lengths []int
+	// pieceRows says where in ids each piece of the sentences is best seen, and
+	// words which of those pieces make up each word.
+	pieceRows []int
+	words     []nn.Range
+}
+
+func (t *transformer) pack(sentences [][]text.Word) (in packed) {
+	var pieces []subword.Piece
+	for _, sentence := range sentences {
+		forms, joined := spell(sentence)
+		pieces = t.tokenizer.AppendPieces(pieces[:0], forms, joined)
+		first := len(in.words)
+		in.words = append(in.words, make([]nn.Range, len(sentence))...)
+		for i, piece := range pieces {
+			for word := piece.First; word <= piece.Last; word++ {
+				r := &in.words[first+int(word)]
+				if r.End == 0 {
+					r.Start = len(in.pieceRows) + i
+				}
+				r.End = len(in.pieceRows) + i + 1
+			}
+		}
+		t.appendSequences(&in, pieces)
+	}
+	return in
+}
+
+// appendSequences adds a sentence's pieces as one sequence or, if they are more
+// than the transformer takes, as several that overlap.
+func (t *transformer) appendSequences(in *packed, pieces []subword.Piece) {
+	begin, end := t.tokenizer.Specials()
+	room, margin := t.embeddings.positions.Rows-2, 0
+	if len(pieces) > room {
+		margin = room / 8
+	}
+	step := room - 2*margin
+	for start := 0; start < len(pieces); start += step {
+		from, to := max(start-margin, 0), min(start+step+margin, len(pieces))
+		in.ids = append(in.ids, begin)
+		for i := from; i < to; i++ {
+			if start <= i && i < start+step {
+				in.pieceRows = append(in.pieceRows, len(in.ids))
+			}
+			in.ids = append(in.ids, pieces[i].ID)
+		}
+		in.ids, in.lengths = append(in.ids, end), append(in.lengths, to-from+2)
+	}
+}
+
+// spell gives a sentence one spelling, however its punctuation was spaced: the
+// words, and whether each follows the one before with no space.
+func spell(sentence []text.Word) (forms []string, joined []bool) {
+	const longestClitic = 2 // 's, 've
+	forms, joined = make([]string, len(sentence)), make([]bool, len(sentence))
+	for i, word := range sentence {
+		if forms[i] = abridge(word.Form); !isName(sentence, i) && word.Kind == text.Alphanumeric {
+			forms[i] = strings.ToLower(forms[i])
+		}
+		if i == 0 {
+			continue
+		}
+		before := sentence[i-1]
+		switch word.Kind {
+		case text.Punctuation:
+			joined[i] = true
+		case text.Unspaced:
+			joined[i] = before.End == word.Start || before.Kind == text.Punctuation
+		case text.Alphanumeric:
+			joined[i] = before.Form == "'" && len(word.Form) <= longestClitic
+		}
+	}
+	return forms, joined
+}

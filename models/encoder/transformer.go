@@ -1,0 +1,94 @@
+package encoder
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/sentigraph/sentigraph/internal/hub"
+	"github.com/sentigraph/sentigraph/internal/nn"
+	"github.com/sentigraph/sentigraph/internal/subword"
+	"github.com/sentigraph/sentigraph/internal/text"
+)
+
+// A transformer encodes a word as the mean of its pieces' states in a pretrained
+// BERT or XLM-R. The pretrained weights are frozen; only adapters learn.
+type transformer struct {
+	Config
+	architecture architecture
+	files        hub.Snapshot
+	adapters     []*nn.Param
+
+	tokenizer  *subword.Tokenizer
+	embeddings embeddings
+	layers     []layer
+}
+
+func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *hub.Client) (*transformer, error) {
+	const maxRank = 256
+	files, err := client.Fetch(ctx, hub.Repo{Name: config.Name, Revision: config.Revision}, configFile, tokenizerFile, weightsFile)
+	if err != nil {
+		return nil, err
+	}
+	// A model must find a local encoder from any working directory.
+	if config.Revision = files.Revision; files.Revision == "" {
+		if config.Name, err = filepath.Abs(files.Dir); err != nil {
+			return nil, err
+		}
+	}
+	a, err := readArchitecture(files.Path(configFile))
+	if err != nil {
+		return nil, err
+	}
+	if config.Layers == 0 {
+		config.Layers = a.Layers
+	}
+	switch {
+	case config.Layers < 1 || config.Layers > a.Layers:
+		return nil, fmt.Errorf("%s has %d layers, so %d cannot be kept", config.Name, a.Layers, config.Layers)
+	case config.FrozenLayers < 0 || config.FrozenLayers > config.Layers:
+		return nil, fmt.Errorf("frozen_layers must be from 0 to the %d layers kept", config.Layers)
+	case config.Rank < 1 || config.Rank > maxRank:
+		return nil, fmt.Errorf("the adapters' rank must be from 1 to %d", maxRank)
+	}
+
+	t := &transformer{Config: *config, architecture: a, files: files, layers: make([]layer, config.Layers)}
+	others := len(s.All())
+	for i := range t.layers {
+		l := &t.layers[i]
+		l.heads = a.Heads
+		if i < config.FrozenLayers {
+			continue
+		}
+		l.dropout = config.Dropout
+		for linear, name := range linearNames {
+			inputs, outputs := a.shape(linear)
+			l.adapters[linear] = nn.NewAdapter(s, layerName(i)+name, inputs, outputs, config.Rank)
+		}
+	}
+	t.adapters = s.All()[others:]
+	return t, nil
+}
+
+func (t *transformer) Width() int { return t.architecture.Width }
+
+func (t *transformer) Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, error) {
+	in := t.pack(sentences)
+	x, err := t.states(p, in.ids, in.lengths)
+	if err != nil {
+		return x, err
+	}
+	return nn.Mean(p, nn.Gather(p, x, in.pieceRows), in.words), nil
+}
+
+// states returns the last kept layer's state of each id in the packed sequences.
+func (t *transformer) states(p *nn.Pass, ids []int32, lengths []int) (nn.Tensor, error) {
+	x, err := t.embeddings.forward(p, ids, lengths)
+	if err != nil {
+		return x, err
+	}
+	for i := range t.layers {
+		x = t.layers[i].forward(p, x, lengths)
+	}
+	return x, nil
+}

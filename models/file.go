@@ -1,0 +1,148 @@
+package models
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/sentigraph/sentigraph/internal/tensorfile"
+	"github.com/sentigraph/sentigraph/models/lexicon"
+)
+
+// A model's file is safetensors: a tensor for each parameter, the lexicon's file
+// as a tensor of bytes, and these keys of metadata.
+const (
+	formatVersion = "1"
+	versionKey    = "sentigraph_format"
+	configKey     = "config"
+	historyKey    = "history"
+	lexiconTensor = "lexicon"
+)
+
+// A Run records one training of a model.
+type Run struct {
+	Recipe json.RawMessage `json:"recipe"`
+	// Sources are the files that the run learned from or chose its epoch on.
+	Sources []Source `json:"sources"`
+	// Epoch is the one that was kept, and DevSF1 its mean score.
+	Epoch  int     `json:"epoch"`
+	DevSF1 float64 `json:"dev_sf1"`
+}
+
+// A Source is a file of labelled texts.
+type Source struct {
+	Name string `json:"name"`
+	// Use is "train" or "dev".
+	Use     string `json:"use"`
+	Records int    `json:"records"`
+	// Digest is a SHA-256 of the texts and opinions.
+	Digest string `json:"digest"`
+}
+
+// Write writes the model's file, with weights of 16 bits.
+func (m *Model) Write(w io.Writer) error {
+	f, err := m.File()
+	if err != nil {
+		return err
+	}
+	for _, param := range m.params.All() {
+		f.PutFloat16(param.Name, param.Matrix)
+	}
+	return f.Write(w)
+}
+
+// File returns the model's file with exact weights, which a checkpoint extends.
+func (m *Model) File() (*tensorfile.File, error) {
+	f := tensorfile.New()
+	f.Metadata[versionKey] = formatVersion
+	for key, value := range map[string]any{configKey: m.Config, historyKey: m.History} {
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		f.Metadata[key] = string(encoded)
+	}
+	if m.Lexicon != nil {
+		var words bytes.Buffer
+		if err := m.Lexicon.Write(&words); err != nil {
+			return nil, err
+		}
+		f.PutBytes(lexiconTensor, words.Bytes())
+	}
+	for _, param := range m.params.All() {
+		f.PutFloat32(param.Name, param.Matrix)
+	}
+	return f, nil
+}
+
+// Fingerprint identifies the model's configuration and weights.
+func (m *Model) Fingerprint() string {
+	hash := sha256.New()
+	hash.Write(fmt.Append(nil, m.Config))
+	for _, param := range m.params.All() {
+		hash.Write(tensorfile.FloatBytes(param.Data))
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// Load reads a model's file, and fetches its encoder if that is not on disk.
+func Load(ctx context.Context, path string, options ...Option) (*Model, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(ctx, content, path, options...)
+}
+
+// Parse is Load for a file's content. Errors call the model name.
+func Parse(ctx context.Context, content []byte, name string, options ...Option) (*Model, error) {
+	m, err := parse(ctx, content, applyOptions(options))
+	if err != nil {
+		return nil, fmt.Errorf("model %s: %w", name, err)
+	}
+	return m, nil
+}
+
+func parse(ctx context.Context, content []byte, o options) (*Model, error) {
+	f, err := tensorfile.Parse(content)
+	if err != nil {
+		return nil, err
+	}
+	switch version := f.Metadata[versionKey]; version {
+	case formatVersion:
+	case "":
+		return nil, errors.New("it was not made by sentigraph train")
+	default:
+		return nil, fmt.Errorf("it has format version %s, and this sentigraph reads version %s: upgrade sentigraph", version, formatVersion)
+	}
+	var config Config
+	var history []Run
+	if err := errors.Join(json.Unmarshal([]byte(f.Metadata[configKey]), &config), json.Unmarshal([]byte(f.Metadata[historyKey]), &history)); err != nil {
+		return nil, fmt.Errorf("its metadata is damaged: %w", err)
+	}
+	var words *lexicon.Lexicon
+	if stored, err := f.Bytes(lexiconTensor); err == nil {
+		if words, err = lexicon.Read(bytes.NewReader(stored), "its lexicon"); err != nil {
+			return nil, err
+		}
+	}
+
+	m, err := build(ctx, *cmp.Or(o.config, &config), cmp.Or(o.lexicon, words), o)
+	if err != nil {
+		return nil, err
+	}
+	m.History = history
+	for _, param := range m.params.All() {
+		if err := f.Fill(param.Name, param.Matrix); err != nil {
+			return nil, err
+		}
+	}
+	return m, m.prepare(ctx, o.training)
+}

@@ -1,0 +1,173 @@
+// Package models finds the opinions in texts, and stores what it has learned.
+//
+// A sentence's words go through an encoder, gain their lexicon features and are
+// read by a BiLSTM. Three taggers then find holders, targets and expressions,
+// and a relation classifier links them into opinions.
+package models
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"sync"
+
+	"github.com/sentigraph/sentigraph/internal/hub"
+	"github.com/sentigraph/sentigraph/internal/nn"
+	"github.com/sentigraph/sentigraph/internal/text"
+	"github.com/sentigraph/sentigraph/models/encoder"
+	"github.com/sentigraph/sentigraph/models/lexicon"
+	"github.com/sentigraph/sentigraph/models/relation"
+	"github.com/sentigraph/sentigraph/models/tagger"
+)
+
+// Config is the shape of a model, and how it decides.
+type Config struct {
+	Encoder encoder.Config `json:"encoder" toml:"encoder"`
+	// Layers is the number of BiLSTMs, and Hidden the size of each direction.
+	Layers  int     `json:"layers" toml:"layers"`
+	Hidden  int     `json:"hidden" toml:"hidden"`
+	Dropout float32 `json:"dropout" toml:"dropout"`
+	// SpanThreshold is the probability from which a word is taken into a span.
+	SpanThreshold float32 `json:"span_threshold" toml:"span_threshold"`
+	// MinConfidence is the confidence from which an opinion is reported.
+	// Training chooses it on the dev sets.
+	MinConfidence float32 `json:"min_confidence" toml:"-"`
+}
+
+func (c Config) check() error {
+	switch {
+	case c.Layers < 1 || c.Layers > 8:
+		return errors.New("the model's layers must be from 1 to 8")
+	case c.Hidden < 1 || c.Hidden > 1024:
+		return errors.New("the model's hidden size must be from 1 to 1024")
+	case c.Dropout < 0 || c.Dropout >= 1:
+		return errors.New("the model's dropout must be at least 0 and less than 1")
+	case c.SpanThreshold <= 0 || c.SpanThreshold >= 1 || c.MinConfidence < 0.001 || c.MinConfidence >= 1:
+		return errors.New("the model's span_threshold and min_confidence must be between 0 and 1")
+	}
+	return nil
+}
+
+// A Model finds opinions. Once loaded, it is safe for concurrent use.
+type Model struct {
+	Config  Config
+	Lexicon *lexicon.Lexicon // nil for a model without one
+	// History lists the training runs that made the model, oldest first.
+	History []Run
+
+	params   nn.Params
+	encoder  encoder.Encoder
+	norm     nn.LayerNorm
+	lstms    []nn.BiLSTM
+	tagger   *tagger.Tagger
+	relation *relation.Classifier
+
+	passes sync.Pool
+}
+
+// An Option changes how a model is made or loaded.
+type Option func(*options)
+
+type options struct {
+	hub      *hub.Client
+	training bool
+	config   *Config
+	lexicon  *lexicon.Lexicon
+}
+
+// WithHub fetches encoders through client, which can report their download.
+func WithHub(client *hub.Client) Option { return func(o *options) { o.hub = client } }
+
+// ForTraining loads a model that can go on learning, which is slower to start and
+// to run. Unless they are nil, config and words replace the file's own; they must
+// need tensors of the same shapes.
+func ForTraining(config *Config, words *lexicon.Lexicon) Option {
+	return func(o *options) { o.training, o.config, o.lexicon = true, config, words }
+}
+
+func applyOptions(list []Option) options {
+	o := options{hub: hub.FromEnvironment()}
+	for _, option := range list {
+		option(&o)
+	}
+	return o
+}
+
+// New returns a model with random weights, ready to train. words may be nil.
+func New(ctx context.Context, config Config, words *lexicon.Lexicon, seed uint64, list ...Option) (*Model, error) {
+	m, err := build(ctx, config, words, applyOptions(list))
+	if err != nil {
+		return nil, err
+	}
+	m.params.Randomize(seed)
+	return m, m.prepare(ctx, true)
+}
+
+func build(ctx context.Context, config Config, words *lexicon.Lexicon, o options) (m *Model, err error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	m = &Model{Config: config, Lexicon: words}
+	m.passes.New = func() any { return new(nn.Pass) }
+	if m.encoder, err = encoder.New(ctx, &m.params, &m.Config.Encoder, o.hub); err != nil {
+		return nil, err
+	}
+	m.norm = nn.NewLayerNorm(&m.params, "norm", m.encoder.Width())
+	width := m.encoder.Width() + m.featureWidth()
+	for i := range config.Layers {
+		m.lstms = append(m.lstms, nn.NewBiLSTM(&m.params, "lstm."+strconv.Itoa(i), width, config.Hidden))
+		width = 2 * config.Hidden
+	}
+	m.tagger = tagger.New(&m.params, width)
+	m.relation = relation.New(&m.params, width, m.featureWidth(), config.Hidden, config.Dropout/2)
+	return m, nil
+}
+
+func (m *Model) prepare(ctx context.Context, training bool) error {
+	if training || m.Config.Encoder.Float32 {
+		m.params.Pack()
+	} else {
+		m.params.Quantize()
+	}
+	return m.encoder.Prepare(ctx, training)
+}
+
+func (m *Model) featureWidth() int {
+	if m.Lexicon == nil {
+		return 0
+	}
+	return m.Lexicon.FeatureWidth()
+}
+
+// A reading is what the model makes of a batch of sentences before it relates spans.
+type reading struct {
+	states, features nn.Tensor
+	tags             tagger.Tags
+	sentences        []relation.Sentence
+}
+
+func (m *Model) read(p *nn.Pass, sentences [][]text.Word) (r reading, err error) {
+	vectors, err := m.encoder.Encode(p, sentences)
+	if err != nil {
+		return r, err
+	}
+	r.features = p.Input(vectors.Rows, m.featureWidth())
+	lengths, row := make([]int, len(sentences)), 0
+	for i, words := range sentences {
+		if m.Lexicon != nil {
+			m.Lexicon.Features(r.features.Data[row*r.features.Cols:][:len(words)*r.features.Cols], words)
+		}
+		r.sentences = append(r.sentences, relation.Sentence{Row: row})
+		lengths[i], row = len(words), row+len(words)
+	}
+
+	r.states = nn.Dropout(p, nn.Concat(p, m.norm.Forward(p, vectors), r.features), m.Config.Dropout)
+	for _, lstm := range m.lstms {
+		r.states = nn.Dropout(p, lstm.Forward(p, r.states, lengths), m.Config.Dropout)
+	}
+	r.tags = m.tagger.Forward(p, r.states, lengths)
+	for i, words := range sentences {
+		r.sentences[i].Spans = r.tags.Spans(r.sentences[i].Row, words, m.Config.SpanThreshold)
+	}
+	return r, nil
+}

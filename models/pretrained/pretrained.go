@@ -1,0 +1,52 @@
+// Package pretrained embeds the shipped models. It is the only package that adds
+// weights to a program. Each model's recipe and card lie beside it.
+package pretrained
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/sentigraph/sentigraph/models"
+)
+
+// Default is the model to use unless there is a reason for another.
+const Default = "tiny"
+
+// Variables rather than a file system, which would copy a model to read it.
+var (
+	//go:embed tiny.model
+	tiny []byte
+
+	shipped = map[string][]byte{"tiny": tiny}
+)
+
+// Names lists the shipped models.
+func Names() []string { return slices.Sorted(maps.Keys(shipped)) }
+
+// Load returns a shipped model by its name, or any other by the path of its file.
+func Load(ctx context.Context, nameOrPath string, options ...models.Option) (*models.Model, error) {
+	content, err := Read(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	return models.Parse(ctx, content, nameOrPath, options...)
+}
+
+// Read returns the file of the model that Load would. It must not be changed.
+func Read(nameOrPath string) ([]byte, error) {
+	if content, ok := shipped[nameOrPath]; ok {
+		return content, nil
+	}
+	content, err := os.ReadFile(nameOrPath)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("no model %q: give one of %s, or the path of a model file", nameOrPath, strings.Join(Names(), ", "))
+	}
+	return content, err
+}

@@ -1,0 +1,102 @@
+package train
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/tensorfile"
+)
+
+// A checkpoint is the file of the latest epoch's model, with exact weights and
+// these additions. It therefore also loads as a model.
+const (
+	progressKey   = "progress"
+	bestTensor    = "best"
+	momentsPrefix = "moments."
+)
+
+type progress struct {
+	// Identity is a digest of the recipe, the data and the starting model.
+	Identity  string  `json:"identity"`
+	Epoch     int     `json:"epoch"`
+	Steps     int     `json:"steps"`
+	BestEpoch int     `json:"best_epoch"`
+	BestSF1   float64 `json:"best_sf1"`
+}
+
+func (t *trainer) checkpointPath() string { return t.Output + ".checkpoint" }
+
+func (t *trainer) identity() (string, error) {
+	hash := sha256.New()
+	hash.Write(t.Init)
+	if t.model.Lexicon != nil {
+		if err := t.model.Lexicon.Write(hash); err != nil {
+			return "", err
+		}
+	}
+	err := json.NewEncoder(hash).Encode(t.record())
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
+}
+
+func (t *trainer) saveCheckpoint() error {
+	f, err := t.model.File()
+	if err != nil {
+		return err
+	}
+	t.progress.Steps, t.progress.BestEpoch, t.progress.BestSF1 = t.optimizer.Steps, t.record().Epoch, t.record().DevSF1
+	encoded, err := json.Marshal(t.progress)
+	if err != nil {
+		return err
+	}
+	f.Metadata[progressKey] = string(encoded)
+	f.PutBytes(bestTensor, t.best)
+	for i, param := range t.model.Params().All() {
+		f.PutFloat32(momentsPrefix+param.Name, t.optimizer.Moments[i])
+	}
+	return atomicfile.Write(t.checkpointPath(), f.Write)
+}
+
+func (t *trainer) resume() error {
+	content, err := os.ReadFile(t.checkpointPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Notify("there is no checkpoint to resume, so training starts from the beginning")
+		return nil
+	}
+	if err == nil {
+		err = t.restore(content)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot resume %s: %w", t.checkpointPath(), err)
+	}
+	t.Notify(fmt.Sprintf("resuming after epoch %d", t.progress.Epoch))
+	return nil
+}
+
+func (t *trainer) restore(content []byte) error {
+	f, err := tensorfile.Parse(content)
+	if err != nil {
+		return err
+	}
+	identity := t.progress.Identity
+	if err := json.Unmarshal([]byte(f.Metadata[progressKey]), &t.progress); err != nil {
+		return fmt.Errorf("it is not a checkpoint (%w)", err)
+	}
+	if t.progress.Identity != identity {
+		return errors.New("the recipe, the data or the starting model has changed; leave out --resume to start again")
+	}
+	for i, param := range t.model.Params().All() {
+		if err := cmp.Or(f.Fill(param.Name, param.Matrix), f.Fill(momentsPrefix+param.Name, t.optimizer.Moments[i])); err != nil {
+			return err
+		}
+	}
+	t.model.Params().Pack()
+	t.optimizer.Steps, t.record().Epoch, t.record().DevSF1 = t.progress.Steps, t.progress.BestEpoch, t.progress.BestSF1
+	t.best, err = f.Bytes(bestTensor)
+	return err
+}

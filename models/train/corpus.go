@@ -1,0 +1,157 @@
+package train
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/models"
+)
+
+// Streams of the recipe's seed, so that no two uses draw the same numbers.
+const (
+	holdOutStream = (iota + 1) << 48
+	sampleStream
+	orderStream
+	dropoutStream
+)
+
+// A corpus is a recipe's data, read.
+type corpus struct {
+	seed    uint64
+	sets    []trainingSet
+	dev     []devSet
+	sources []models.Source
+}
+
+type trainingSet struct {
+	examples []models.Example
+	perEpoch int
+}
+
+func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
+	c := &corpus{seed: r.Seed}
+	holdOut := !slices.ContainsFunc(r.Sets, func(s Set) bool { return len(s.Dev) > 0 })
+	for _, set := range r.Sets {
+		train, err := c.read(set.Train, "train", notify)
+		if err != nil {
+			return nil, err
+		}
+		dev, err := c.read(set.Dev, "dev", notify)
+		if err != nil {
+			return nil, err
+		}
+		if holdOut {
+			train, dev = split(train, r.Seed)
+			notify(fmt.Sprintf("no dev file: %d of %d records are held out to choose the best epoch", len(dev), len(train)+len(dev)))
+		}
+		if len(dev) > 0 {
+			c.dev = append(c.dev, newDevSet(set.Name, dev, r.DevRecords))
+		}
+		var examples []models.Example
+		for _, doc := range train {
+			examples = append(examples, models.Examples(doc)...)
+		}
+		if len(examples) > 0 {
+			c.sets = append(c.sets, trainingSet{examples, int(math.Ceil(cmp.Or(set.Sample, 1) * float64(len(examples))))})
+		}
+	}
+	if !slices.ContainsFunc(c.sets, marking(func(graph.Opinion) bool { return true })) || len(c.dev) == 0 {
+		return nil, errors.New("there are too few records with opinions to train on and to score")
+	}
+	c.maskUnmarked(hasHolder, func(e *models.Example) { e.HoldersUnknown = true })
+	c.maskUnmarked(hasIntensity, func(e *models.Example) { e.IntensitiesUnknown = true })
+	return c, nil
+}
+
+// read returns the files' documents, without the opinions that have a bad span or label.
+func (c *corpus) read(paths []string, use string, notify func(string)) (all []graph.Document, err error) {
+	for _, path := range paths {
+		var problems []data.Problem
+		docs, err := data.ReadAll(path, data.ReadOptions{Strict: true, OnProblem: func(p data.Problem) { problems = append(problems, p) }})
+		if err != nil {
+			return nil, err
+		}
+		if len(problems) > 0 {
+			notify(fmt.Sprintf("skipped bad spans or labels: %d (sentigraph data check lists them), such as %v", len(problems), problems[0]))
+		}
+		if !slices.ContainsFunc(docs, func(d graph.Document) bool { return len(d.Opinions) > 0 }) {
+			return nil, fmt.Errorf("%s has no opinions, so it cannot be a %s file", path, use)
+		}
+		c.sources = append(c.sources, describe(path, use, docs))
+		all = append(all, docs...)
+	}
+	return all, nil
+}
+
+func describe(path, use string, docs []graph.Document) models.Source {
+	hash := sha256.New()
+	for _, doc := range docs {
+		line := fmt.Appendf(nil, "%q", doc.Text)
+		for _, o := range doc.Opinions {
+			line = fmt.Append(line, o.Holder, o.Target, o.Expression, o.Polarity, o.Intensity)
+		}
+		hash.Write(line)
+	}
+	// Only the name: a model that is shared should not show its maker's folders.
+	return models.Source{Name: filepath.Base(path), Use: use, Records: len(docs), Digest: fmt.Sprintf("%x", hash.Sum(nil))}
+}
+
+// split holds out a sixth of the documents, and no more than a thousand.
+func split(docs []graph.Document, seed uint64) (train, dev []graph.Document) {
+	rand.New(rand.NewPCG(seed, holdOutStream)).Shuffle(len(docs), func(i, j int) { docs[i], docs[j] = docs[j], docs[i] })
+	n := min((len(docs)+5)/6, 1000)
+	return docs[n:], docs[:n]
+}
+
+func hasHolder(o graph.Opinion) bool    { return len(o.Holder) > 0 }
+func hasIntensity(o graph.Opinion) bool { return o.Intensity != graph.Standard }
+
+// marking returns a test of whether some opinion of a set has a feature.
+func marking(feature func(graph.Opinion) bool) func(trainingSet) bool {
+	return func(s trainingSet) bool {
+		return slices.ContainsFunc(s.examples, func(e models.Example) bool { return slices.ContainsFunc(e.Opinions, feature) })
+	}
+}
+
+// maskUnmarked keeps a set that never marks a feature from contradicting those
+// that do. If none does, the model learns that there is no such thing.
+func (c *corpus) maskUnmarked(feature func(graph.Opinion) bool, mask func(*models.Example)) {
+	marks := marking(feature)
+	if !slices.ContainsFunc(c.sets, marks) {
+		return
+	}
+	for _, set := range c.sets {
+		if !marks(set) {
+			for i := range set.examples {
+				mask(&set.examples[i])
+			}
+		}
+	}
+}
+
+// epoch returns the shuffled examples of an epoch, counted from 0. They depend
+// only on the seed, so a resumed run sees what an unbroken one would.
+func (c *corpus) epoch(epoch int) (examples []*models.Example) {
+	for s, set := range c.sets {
+		var order []int
+		for i := epoch * set.perEpoch; i < (epoch+1)*set.perEpoch; i++ {
+			round, place := i/len(set.examples), i%len(set.examples)
+			if order == nil || place == 0 {
+				order = rand.New(rand.NewPCG(c.seed, sampleStream+uint64(s)<<32+uint64(round))).Perm(len(set.examples))
+			}
+			examples = append(examples, &set.examples[order[place]])
+		}
+	}
+	rand.New(rand.NewPCG(c.seed, orderStream+uint64(epoch))).Shuffle(len(examples), func(i, j int) {
+		examples[i], examples[j] = examples[j], examples[i]
+	})
+	return examples
+}

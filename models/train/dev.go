@@ -1,0 +1,104 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/sentigraph/sentigraph/eval"
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/parallel"
+	"github.com/sentigraph/sentigraph/models"
+)
+
+// confidences are the least confidences to choose among. F1 is highest when
+// opinions are kept from a probability of about half of it.
+var confidences = []float32{0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5}
+
+// A Score is a model's SF1 on one dev set.
+type Score struct {
+	Set string
+	SF1 float64
+}
+
+type devSet struct {
+	name string
+	gold []graph.Document
+}
+
+// newDevSet keeps at most limit documents, evenly spread, unless limit is 0.
+func newDevSet(name string, docs []graph.Document, limit int) devSet {
+	set := devSet{name: name, gold: make([]graph.Document, min(len(docs), cmp.Or(limit, len(docs))))}
+	for i := range set.gold {
+		doc := docs[i*len(docs)/len(set.gold)]
+		set.gold[i] = graph.Document{ID: strconv.Itoa(i), Text: doc.Text, Opinions: doc.Opinions}
+	}
+	return set
+}
+
+// evaluate sets the model's least confidence to the one with the best mean SF1,
+// and returns that mean and its parts.
+func evaluate(ctx context.Context, m *models.Model, sets []devSet, workers int) (mean float64, scores []Score, err error) {
+	m.Config.MinConfidence = confidences[0]
+	table, means := make([][]Score, len(confidences)), make([]float64, len(confidences))
+	for _, set := range sets {
+		sf1s, err := set.score(ctx, m, workers)
+		if err != nil {
+			return 0, nil, err
+		}
+		for i, sf1 := range sf1s {
+			table[i] = append(table[i], Score{set.name, sf1})
+			means[i] += sf1 / float64(len(sets))
+		}
+	}
+	best := slices.Index(means, slices.Max(means))
+	m.Config.MinConfidence = confidences[best]
+	return means[best], table[best], nil
+}
+
+// score returns the set's SF1 at each of the confidences.
+func (s devSet) score(ctx context.Context, m *models.Model, workers int) ([]float64, error) {
+	own, err := eval.Score(s.gold, s.gold)
+	if err != nil {
+		return nil, err
+	}
+	predicted, err := s.predict(ctx, m, workers, own.Tokens == eval.SpaceTokens)
+	if err != nil {
+		return nil, err
+	}
+	var sf1s []float64
+	for _, least := range confidences {
+		for i := range predicted {
+			predicted[i].Opinions = slices.DeleteFunc(predicted[i].Opinions, func(o graph.Opinion) bool { return o.Confidence < float64(least) })
+		}
+		report, err := eval.Options{IgnoreHolders: own.Gold.Holders == 0}.Score(s.gold, predicted)
+		if err != nil {
+			return nil, err
+		}
+		sf1s = append(sf1s, report.SF1)
+	}
+	return sf1s, nil
+}
+
+func (s devSet) predict(ctx context.Context, m *models.Model, workers int, pretokenized bool) ([]graph.Document, error) {
+	const recordsPerJob = 24
+	predicted := slices.Clone(s.gold)
+	jobs := slices.Collect(slices.Chunk(predicted, recordsPerJob))
+	failures := make([]error, len(jobs))
+	parallel.For(workers, len(jobs), func(job int) {
+		var texts []string
+		for _, doc := range jobs[job] {
+			texts = append(texts, doc.Text)
+		}
+		var found [][]graph.Opinion
+		found, failures[job] = m.Predict(ctx, texts)
+		for i, opinions := range found {
+			if pretokenized {
+				opinions = graph.WidenToTokens(texts[i], opinions)
+			}
+			jobs[job][i].Opinions = opinions
+		}
+	})
+	return predicted, cmp.Or(failures...)
+}

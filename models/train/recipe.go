@@ -1,0 +1,149 @@
+package train
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/encoder"
+)
+
+// A Recipe says what to train, on what and for how long. Epochs, Batch and the
+// rates take defaults that suit the encoder if they are 0.
+type Recipe struct {
+	Seed   uint64 `json:"seed" toml:"seed"`
+	Epochs int    `json:"epochs" toml:"epochs"`
+	// Batch is the number of sentences in a step.
+	Batch int `json:"batch" toml:"batch"`
+	// Rate is the peak learning rate above the encoder, and EncoderRate in it.
+	Rate        float64 `json:"rate" toml:"rate"`
+	EncoderRate float64 `json:"encoder_rate" toml:"encoder_rate"`
+	WeightDecay float64 `json:"weight_decay" toml:"weight_decay"`
+	// DevRecords, unless 0, is the most records of a dev set to score each epoch.
+	DevRecords int `json:"dev_records,omitempty" toml:"dev_records"`
+	// Lexicon is the path of a lexicon whose features the model takes.
+	Lexicon string `json:"-" toml:"lexicon"`
+	// Model is nil for the shape of the model that training goes on from or, if
+	// there is none, for DefaultModel("").
+	Model *models.Config `json:"model" toml:"model"`
+	Sets  []Set          `json:"data" toml:"data"`
+}
+
+// A Set is a corpus. Each counts alike in the dev score.
+type Set struct {
+	Name  string   `json:"name" toml:"name"`
+	Train []string `json:"-" toml:"train"`
+	// If no set has a Dev file, each holds out a part of its Train files.
+	Dev []string `json:"-" toml:"dev"`
+	// Sample is the share of the set's sentences in an epoch; 0 means 1. Epochs
+	// take turns through the set, and a share over 1 repeats it.
+	Sample float64 `json:"sample,omitempty" toml:"sample"`
+}
+
+// DefaultModel returns the usual shape of a model on the named transformer, or on
+// character n-grams if the name is empty.
+func DefaultModel(transformer string) *models.Config {
+	config := &models.Config{Hidden: 128, SpanThreshold: 0.4, MinConfidence: confidences[0]}
+	if transformer == "" {
+		config.Encoder = encoder.Config{Buckets: 1 << 16, Width: 64, Dropout: 0.25}
+		config.Layers, config.Dropout = 2, 0.3
+	} else {
+		config.Encoder = encoder.Config{Name: transformer, Rank: 16, Dropout: 0.05}
+		config.Layers, config.Dropout = 1, 0.15
+	}
+	return config
+}
+
+// withDefaults fills in the schedule. A model that is adapted learns more gently.
+func (r Recipe) withDefaults(config models.Config, adapting bool) Recipe {
+	usual := Recipe{Epochs: 30, Batch: 16, Rate: 3e-3, EncoderRate: 6e-3}
+	if config.Encoder.Name != "" {
+		usual = Recipe{Epochs: 8, Batch: 16, Rate: 2e-3, EncoderRate: 7e-4}
+	}
+	if adapting {
+		usual = Recipe{Epochs: 10, Batch: 8, Rate: usual.Rate / 3, EncoderRate: usual.EncoderRate / 3}
+	}
+	r.Epochs, r.Batch = cmp.Or(r.Epochs, usual.Epochs), cmp.Or(r.Batch, usual.Batch)
+	r.Rate, r.EncoderRate = cmp.Or(r.Rate, usual.Rate), cmp.Or(r.EncoderRate, usual.EncoderRate)
+	return r
+}
+
+func (r Recipe) check() error {
+	const maxSample = 100
+	if len(r.Sets) == 0 {
+		return errors.New("there is nothing to train on: give a recipe with [[data]], or --train FILE")
+	}
+	if !(min(float64(min(r.Epochs, r.Batch, r.DevRecords)), r.Rate, r.EncoderRate, r.WeightDecay) >= 0) {
+		return errors.New("epochs, batch, dev_records, the rates and weight_decay cannot be negative")
+	}
+	for _, set := range r.Sets {
+		if !(0 <= set.Sample && set.Sample <= maxSample) {
+			return fmt.Errorf("the sample of %s must be from 0 to %d", set.Name, maxSample)
+		}
+	}
+	return nil
+}
+
+// ReadRecipe reads a recipe's TOML file. Its lexicon's path is relative to the
+// file, and its data's to dataFolder or, if that is empty, to the file as well.
+func ReadRecipe(path, dataFolder string) (Recipe, error) {
+	file, err := data.Open(path, "")
+	if err != nil {
+		return Recipe{}, err
+	}
+	const maxSize = 1 << 20
+	content, err := io.ReadAll(io.LimitReader(file, maxSize))
+	if err = errors.Join(err, file.Close()); err != nil {
+		return Recipe{}, err
+	}
+	if len(content) == maxSize {
+		return Recipe{}, fmt.Errorf("%s is too large for a recipe: to train on a file of data, use --train", path)
+	}
+
+	// The model's defaults depend on its encoder, which a first reading finds.
+	var r Recipe
+	if err = decodeRecipe(content, &r); err == nil && r.Model != nil {
+		r = Recipe{Model: DefaultModel(r.Model.Encoder.Name)}
+		err = decodeRecipe(content, &r)
+	}
+	if err != nil {
+		return r, fmt.Errorf("recipe %s:%w", path, err)
+	}
+	r.Lexicon = within(filepath.Dir(path), r.Lexicon)
+	for _, set := range r.Sets {
+		for _, files := range [][]string{set.Train, set.Dev} {
+			for i := range files {
+				files[i] = within(cmp.Or(dataFolder, filepath.Dir(path)), files[i])
+			}
+		}
+	}
+	return r, nil
+}
+
+func decodeRecipe(content []byte, r *Recipe) error {
+	err := toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(r)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		key := unknown.Errors[0].Key()
+		return fmt.Errorf("%d: unknown key %q", line, key[len(key)-1])
+	}
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		return fmt.Errorf("%d: %w", line, bad)
+	}
+	return err
+}
+
+func within(folder, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
+}

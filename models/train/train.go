@@ -1,0 +1,201 @@
+// Package train teaches a model from labelled texts.
+//
+// A run is repeatable: the same recipe, data and number of workers give the same
+// model on one machine, whether or not the run was stopped and resumed.
+package train
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/nn"
+	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/lexicon"
+)
+
+// A Job is one run of a recipe.
+type Job struct {
+	Recipe Recipe
+	// Output is the model's path. Until it is written, the run keeps a checkpoint
+	// at Output + ".checkpoint".
+	Output string
+	// Init, unless nil, is the file of a model to go on from, which errors call InitName.
+	Init     []byte
+	InitName string
+	// Resume goes on from the checkpoint, if there is one.
+	Resume bool
+	// Workers is the number of cores to use; 0 means all.
+	Workers      int
+	ModelOptions []models.Option
+
+	// Each of these may be nil.
+	Notify  func(message string)
+	OnStep  func(epoch, sentencesDone, sentences int)
+	OnEpoch func(Epoch)
+}
+
+// An Epoch is the result of a pass over the data. Number 0 is the model that
+// the run started from.
+type Epoch struct {
+	Number, Of int
+	// Loss is the mean for a sentence.
+	Loss float64
+	// SF1 is the mean of Scores, with opinions kept from MinConfidence.
+	SF1           float64
+	Scores        []Score
+	MinConfidence float32
+	Best          bool
+	Time          time.Duration
+}
+
+// A trainer is a job under way.
+type trainer struct {
+	Job
+	corpus    *corpus
+	model     *models.Model
+	optimizer *nn.Optimizer
+	progress  progress
+	best      []byte // the file of the best model so far
+}
+
+// Run trains a model, writes its best epoch to Output and returns the run's record.
+func (j Job) Run(ctx context.Context) (models.Run, error) {
+	t := &trainer{Job: j}
+	if err := t.start(ctx); err != nil {
+		return models.Run{}, err
+	}
+	if t.Init != nil && t.best == nil {
+		if err := t.finishEpoch(ctx, 0, time.Now()); err != nil {
+			return models.Run{}, err
+		}
+	}
+	for t.progress.Epoch < t.Recipe.Epochs {
+		start := time.Now()
+		loss, err := t.learnEpoch(ctx)
+		if err == nil {
+			t.progress.Epoch++
+			err = t.finishEpoch(ctx, loss, start)
+		}
+		if err != nil {
+			return models.Run{}, err
+		}
+	}
+	err := atomicfile.Write(t.Output, func(w io.Writer) error {
+		_, err := w.Write(t.best)
+		return err
+	})
+	if err != nil {
+		return models.Run{}, err
+	}
+	return *t.record(), os.Remove(t.checkpointPath())
+}
+
+func (t *trainer) start(ctx context.Context) (err error) {
+	t.Workers = cmp.Or(t.Workers, runtime.GOMAXPROCS(0))
+	if t.Notify == nil {
+		t.Notify = func(string) {}
+	}
+	if t.Workers < 0 {
+		return errors.New("the number of workers cannot be negative")
+	}
+	if err := cmp.Or(t.Recipe.check(), t.checkOutput()); err != nil {
+		return err
+	}
+	if t.corpus, err = readCorpus(t.Recipe, t.Notify); err != nil {
+		return err
+	}
+	if t.model, err = t.newModel(ctx); err != nil {
+		return err
+	}
+	t.Recipe = t.Recipe.withDefaults(t.model.Config, t.Init != nil)
+	t.Recipe.Model = new(t.model.Config)
+	recipe, err := json.Marshal(t.Recipe)
+	if err != nil {
+		return err
+	}
+	t.model.History = append(t.model.History, models.Run{Recipe: recipe, Sources: t.corpus.sources})
+	t.Workers = min(t.Workers, t.Recipe.Batch)
+	t.optimizer = nn.NewOptimizer(t.model.Params(), t.Workers)
+	if t.progress.Identity, err = t.identity(); err != nil || !t.Resume {
+		return err
+	}
+	return t.resume()
+}
+
+// checkOutput fails now for what would otherwise fail, or do harm, hours later.
+func (t *trainer) checkOutput() error {
+	if output, err := os.Stat(t.Output); err == nil {
+		inputs := []string{t.Recipe.Lexicon}
+		for _, set := range t.Recipe.Sets {
+			inputs = slices.Concat(inputs, set.Train, set.Dev)
+		}
+		for _, path := range inputs {
+			if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
+				return fmt.Errorf("the output %s is also an input", t.Output)
+			}
+		}
+		if output.IsDir() {
+			return fmt.Errorf("the output %s is a folder: name a file", t.Output)
+		}
+	}
+	writable := errors.New("writable")
+	if err := atomicfile.Write(t.checkpointPath(), func(io.Writer) error { return writable }); !errors.Is(err, writable) {
+		return err
+	}
+	return nil
+}
+
+func (t *trainer) newModel(ctx context.Context) (*models.Model, error) {
+	var words *lexicon.Lexicon
+	if t.Recipe.Lexicon != "" {
+		file, err := data.Open(t.Recipe.Lexicon, "")
+		if err != nil {
+			return nil, err
+		}
+		words, err = lexicon.Read(file, t.Recipe.Lexicon)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return nil, err
+		}
+	}
+	if t.Init != nil {
+		return models.Parse(ctx, t.Init, t.InitName, append(slices.Clip(t.ModelOptions), models.ForTraining(t.Recipe.Model, words))...)
+	}
+	return models.New(ctx, *cmp.Or(t.Recipe.Model, DefaultModel("")), words, t.Recipe.Seed, t.ModelOptions...)
+}
+
+// record is this run's entry in the model's history.
+func (t *trainer) record() *models.Run { return &t.model.History[len(t.model.History)-1] }
+
+func (t *trainer) finishEpoch(ctx context.Context, loss float64, start time.Time) (err error) {
+	e := Epoch{Number: t.progress.Epoch, Of: t.Recipe.Epochs, Loss: loss}
+	if e.SF1, e.Scores, err = evaluate(ctx, t.model, t.corpus.dev, t.Workers); err != nil {
+		return err
+	}
+	// A tie goes to the later epoch, which has learned more.
+	if e.Best = e.SF1 >= t.record().DevSF1; e.Best {
+		t.record().Epoch, t.record().DevSF1 = e.Number, e.SF1
+		var file bytes.Buffer
+		if err := t.model.Write(&file); err != nil {
+			return err
+		}
+		t.best = file.Bytes()
+	}
+	if err := t.saveCheckpoint(); err != nil {
+		return err
+	}
+	if e.MinConfidence, e.Time = t.model.Config.MinConfidence, time.Since(start); t.OnEpoch != nil {
+		t.OnEpoch(e)
+	}
+	return nil
+}
