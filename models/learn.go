@@ -7,7 +7,6 @@ import (
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/text"
 	"github.com/sentigraph/sentigraph/models/relation"
-	"github.com/sentigraph/sentigraph/models/tagger"
 )
 
 // An Example is a sentence to learn from. Its opinions' fragments count words.
@@ -56,31 +55,7 @@ func (m *Model) Learn(p *nn.Pass, examples []*Example) (loss float64, err error)
 	if err != nil {
 		return 0, err
 	}
-
-	// The classifier learns from the gold spans and, where the tagger's differ,
-	// from those too, since they are what it will be given.
-	var candidates []relation.Sentence
-	var golds []*relation.Gold
-	for i, e := range examples {
-		predicted, gold, differs := r.sentences[i], relation.Sentence{Row: r.sentences[i].Row}, false
-		for _, role := range graph.Roles {
-			if role == graph.Holder && e.HoldersUnknown {
-				continue
-			}
-			tags := graph.EncodeTags(e.Opinions, role, len(e.Words))
-			loss += r.tags.Loss(p, role, gold.Row, tags)
-			for _, f := range graph.DecodeTags(tags) {
-				gold.Spans[role] = append(gold.Spans[role], tagger.Span{Fragment: f})
-			}
-			differs = differs || !slices.EqualFunc(gold.Spans[role], predicted.Spans[role],
-				func(a, b tagger.Span) bool { return a.Fragment == b.Fragment })
-		}
-		candidates, golds = append(candidates, gold), append(golds, &e.Gold)
-		if differs && len(e.Opinions) > 0 {
-			candidates, golds = append(candidates, predicted), append(golds, &e.Gold)
-		}
-	}
-	loss += m.relation.Forward(p, r.states, r.features, candidates).Loss(golds)
+	loss = m.head.loss(p, r, examples)
 	p.Backward()
 	return loss, nil
 }

@@ -11,13 +11,12 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/text"
 	"github.com/sentigraph/sentigraph/models/encoder"
 	"github.com/sentigraph/sentigraph/models/lexicon"
-	"github.com/sentigraph/sentigraph/models/relation"
-	"github.com/sentigraph/sentigraph/models/tagger"
 )
 
 // Config is the shape of a model, and how it decides.
@@ -55,12 +54,11 @@ type Model struct {
 	// History lists the training runs that made the model, oldest first.
 	History []Run
 
-	params   nn.Params
-	encoder  encoder.Encoder
-	norm     nn.LayerNorm
-	lstms    []nn.BiLSTM
-	tagger   *tagger.Tagger
-	relation *relation.Classifier
+	params  nn.Params
+	encoder encoder.Encoder
+	norm    nn.LayerNorm
+	lstms   []nn.BiLSTM
+	head    head
 
 	passes sync.Pool
 }
@@ -118,8 +116,7 @@ func build(ctx context.Context, config Config, words *lexicon.Lexicon, o options
 		m.lstms = append(m.lstms, nn.NewBiLSTM(&m.params, "lstm."+strconv.Itoa(i), width, config.Hidden))
 		width = 2 * config.Hidden
 	}
-	m.tagger = tagger.New(&m.params, width)
-	m.relation = relation.New(&m.params, width, m.featureWidth(), config.Hidden, config.Dropout/2)
+	m.head = newTaggerHead(&m.params, &m.Config, width, m.featureWidth())
 	return m, nil
 }
 
@@ -139,11 +136,18 @@ func (m *Model) featureWidth() int {
 	return m.Lexicon.FeatureWidth()
 }
 
-// A reading is what the model makes of a batch of sentences before it relates spans.
+// A reading is a batch of sentences, with a row of states and of lexicon features for each word.
 type reading struct {
+	sentences        [][]text.Word
+	lengths          []int
 	states, features nn.Tensor
-	tags             tagger.Tags
-	sentences        []relation.Sentence
+}
+
+// A head turns a reading into opinions, whose fragments count words.
+type head interface {
+	opinions(p *nn.Pass, r reading) [][]graph.Opinion
+	// loss returns the summed loss of the examples that were read, and records its gradient.
+	loss(p *nn.Pass, r reading, examples []*Example) float64
 }
 
 func (m *Model) read(p *nn.Pass, sentences [][]text.Word) (r reading, err error) {
@@ -152,22 +156,18 @@ func (m *Model) read(p *nn.Pass, sentences [][]text.Word) (r reading, err error)
 		return r, err
 	}
 	r.features = p.Input(vectors.Rows, m.featureWidth())
-	lengths, row := make([]int, len(sentences)), 0
+	r.sentences, r.lengths = sentences, make([]int, len(sentences))
+	row := 0
 	for i, words := range sentences {
 		if m.Lexicon != nil {
 			m.Lexicon.Features(r.features.Data[row*r.features.Cols:][:len(words)*r.features.Cols], words)
 		}
-		r.sentences = append(r.sentences, relation.Sentence{Row: row})
-		lengths[i], row = len(words), row+len(words)
+		r.lengths[i], row = len(words), row+len(words)
 	}
 
 	r.states = nn.Dropout(p, nn.Concat(p, m.norm.Forward(p, vectors), r.features), m.Config.Dropout)
 	for _, lstm := range m.lstms {
-		r.states = nn.Dropout(p, lstm.Forward(p, r.states, lengths), m.Config.Dropout)
-	}
-	r.tags = m.tagger.Forward(p, r.states, lengths)
-	for i, words := range sentences {
-		r.sentences[i].Spans = r.tags.Spans(r.sentences[i].Row, words, m.Config.SpanThreshold)
+		r.states = nn.Dropout(p, lstm.Forward(p, r.states, r.lengths), m.Config.Dropout)
 	}
 	return r, nil
 }

@@ -67,8 +67,7 @@ func (b *batch) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	scores := b.model.relation.Forward(b.pass, r.states, r.features, r.sentences)
-	for i, opinions := range scores.Opinions(b.model.Config.MinConfidence) {
+	for i, opinions := range b.model.head.opinions(b.pass, r) {
 		for _, o := range opinions {
 			if w := b.windows[i]; w.owns(o) {
 				for _, role := range graph.Roles {
