@@ -44,6 +44,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		newExtractCommand(),
 		newExportCommand(),
 		newTrainCommand(),
 		newEvalCommand(),

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/extract"
+	"github.com/sentigraph/sentigraph/models/pretrained"
+)
+
+type extractFlags struct {
+	job           extract.Job
+	model         string
+	workers       int
+	pretokenized  bool
+	minConfidence float64
+}
+
+func newExtractCommand() *cobra.Command {
+	var f extractFlags
+	cmd := &cobra.Command{
+		Use:   "extract [FILE...]",
+		Short: "Find the opinions in texts",
+		Long: `Find the opinions in files, folders, standard input or --text.
+
+The output has one record for each input record, in order, with its id, text and
+other fields. It is JSONL, or a readable view on a terminal, unless --to or the
+extension of -o names another format.`,
+		Example: `  sentigraph extract --text "We loved the garden, but the breakfast was terrible."
+  sentigraph extract reviews.csv --text-field comment -o graphs.html
+  sentigraph extract reviews.jsonl.gz -o graphs.jsonl --resume --rejects bad.jsonl`,
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.job.Texts, "text", nil, "a `text` to read in place of files; may be repeated")
+	flags.StringVar(&f.model, "model", pretrained.Default, "a shipped model's `name`, or the path of a model file")
+	addInputFlags(cmd, &f.job.Read)
+	flags.StringVarP(&f.job.Output, "output", "o", "", "`path` to write (default: standard output)")
+	flags.Var(formatFlag{&f.job.Format, data.Format.CanWrite}, "to",
+		"output format (default: from the extension of -o): "+data.FormatNames(data.Format.CanWrite))
+	flags.BoolVar(&f.pretokenized, "pretokenized", false, "widen spans to whole space-separated tokens, as the official scorer needs")
+	flags.Float64Var(&f.minConfidence, "min-confidence", 0, "drop opinions with a confidence below this `number` from 0 to 1")
+	flags.IntVar(&f.workers, "workers", 0, "`number` of cores to use (default: all)")
+	flags.BoolVar(&f.job.Resume, "resume", false, "go on from where an unfinished run to the same -o stopped")
+	flags.StringVar(&f.job.Rejects, "rejects", "", "keep records that cannot be read in this `file`, and go on")
+	return cmd
+}
+
+func (f *extractFlags) run(cmd *cobra.Command, args []string) error {
+	if err := f.check(cmd, args); err != nil {
+		return err
+	}
+	job := f.job
+	if job.Inputs = args; len(args)+len(job.Texts) == 0 {
+		job.Inputs = []string{"-"}
+	}
+	if job.Output == "" || job.Output == "-" {
+		sendToStdout(cmd, &job)
+	}
+	model, err := loadModel(cmd, f.model)
+	if err != nil {
+		return err
+	}
+
+	// With results on the screen, or piped to a program that may put them there,
+	// a bar and a count would be in their way.
+	toFile := job.Output != "" || isRegularFile(job.Stream)
+	bar := newProgressBar(cmd, "extracting", "records")
+	if toFile && bar.Visible() {
+		job.Progress = bar.Set
+	}
+	job.Read.OnSkip = func(path string) { cmd.PrintErrf("skipped %q: not a file of the input's format\n", path) }
+	start := time.Now()
+	report, err := extract.New(model, extract.Workers(f.workers), extract.Pretokenized(f.pretokenized),
+		extract.MinConfidence(f.minConfidence)).Run(cmd.Context(), job)
+	bar.Clear()
+	if err != nil {
+		return explainStop(err, job, report)
+	}
+	if toFile && len(job.Inputs) > 0 || report.Rejected > 0 {
+		cmd.PrintErrln(closingCount(report, job, time.Since(start)))
+	}
+	if report.Dropped != "" {
+		cmd.PrintErrln("dropped, since the format has no place for them:", report.Dropped)
+	}
+	return nil
+}
+
+func (f *extractFlags) check(cmd *cobra.Command, args []string) error {
+	switch {
+	case len(args) > 0 && len(f.job.Texts) > 0:
+		return fmt.Errorf("give files or --text, not both: is %q part of a text that needs quotes?", args[0])
+	case len(args)+len(f.job.Texts) == 0 && isTerminal(cmd.InOrStdin()):
+		return errors.New(`no input: name a file, pipe text in, or try --text "We loved the garden"; give - to type texts`)
+	case f.workers < 0:
+		return errors.New("--workers must be 1 or more, or 0 for all cores")
+	case !(f.minConfidence >= 0 && f.minConfidence <= 1):
+		return errors.New("--min-confidence must be from 0 to 1")
+	}
+	for _, text := range f.job.Texts {
+		if !utf8.ValidString(text) {
+			return fmt.Errorf("--text %.40q is not UTF-8: check the terminal's encoding", text)
+		}
+	}
+	return nil
+}
+
+func sendToStdout(cmd *cobra.Command, job *extract.Job) {
+	job.Output, job.Stream = "", cmd.OutOrStdout()
+	switch {
+	case !isTerminal(job.Stream):
+	case job.Format == "":
+		colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		job.NewWriter = func(w io.Writer) data.Writer { return view{w, colour} }
+	default:
+		job.Stream = defused(job.Stream)
+	}
+}
+
+func isRegularFile(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+func closingCount(report extract.Report, job extract.Job, elapsed time.Duration) string {
+	s := fmt.Sprintf("%s, %s in %.1f s (%.0f records/s)", counted(report.Records, "record"), counted(report.Opinions, "opinion"),
+		elapsed.Seconds(), float64(report.Records-report.Resumed)/max(elapsed.Seconds(), 0.001))
+	if report.Resumed > 0 {
+		s += "; resumed after " + counted(report.Resumed, "record")
+	}
+	if report.Rejected > 0 {
+		s += fmt.Sprintf("; %d rejected, kept in %s", report.Rejected, job.Rejects)
+	}
+	return s
+}
+
+func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// interrupted is a cancelled context, in a user's words.
+type interrupted struct{}
+
+func (interrupted) Error() string { return "interrupted" }
+func (interrupted) Unwrap() error { return context.Canceled }
+
+// explainStop adds to an error how to go on.
+func explainStop(err error, job extract.Job, report extract.Report) error {
+	if errors.Is(err, context.Canceled) {
+		err = interrupted{}
+	}
+	if _, ok := errors.AsType[*data.RecordError](err); ok {
+		err = fmt.Errorf("%w\n--rejects FILE sets such records aside and goes on", err)
+	}
+	if report.Resumable && !errors.Is(err, extract.ErrCannotResume) {
+		err = fmt.Errorf("%w\nthe results so far are in %s: add --resume to go on from them", err, extract.PartialDir(job.Output))
+	}
+	return err
+}
