@@ -143,7 +143,7 @@ func kindOf(r rune) Kind {
 		return Alphanumeric
 	case unicode.IsPunct(r):
 		return Punctuation
-	case unicode.IsSpace(r), unicode.IsControl(r), unicode.Is(unicode.Cf, r):
+	case unicode.IsSpace(r), unicode.IsControl(r), unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		return blank
 	}
 	return Symbol
