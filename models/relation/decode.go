@@ -82,7 +82,8 @@ type argument struct {
 }
 
 // arguments returns the likeliest choice for a role of an expression and, if
-// that is a span, every other span that is more likely linked than not.
+// that is a span, every other span that is more likely linked than not. Links are
+// learned on the tagger's own spans, so they already allow for its mistakes.
 func (s Scores) arguments(fragments []int, role graph.Role, absentLogit float32) []argument {
 	var others []int
 	var links []float32
@@ -101,7 +102,7 @@ func (s Scores) arguments(fragments []int, role graph.Role, absentLogit float32)
 	}
 	choices := make([]argument, len(others))
 	for k, other := range others {
-		choices[k] = argument{graph.Span{s.spans[other].Fragment}, links[k] * s.spans[other].Probability}
+		choices[k] = argument{graph.Span{s.spans[other].Fragment}, links[k]}
 	}
 	slices.SortStableFunc(choices, func(a, b argument) int { return cmp.Compare(b.probability, a.probability) })
 	if absent := nn.Sigmoid(absentLogit); len(choices) == 0 || absent > choices[0].probability {
