@@ -43,7 +43,7 @@ func (j *Job) digest(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, path := range slices.DeleteFunc(files, isPipe) {
+	for _, path := range slices.DeleteFunc(files, isReadOnce) {
 		size, err := copyFile(ctx, hash, path)
 		if err != nil {
 			return "", err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
@@ -16,10 +15,10 @@ const stdin = "-"
 // isPipe reports whether path is a pipe or a device, whose bytes pass only once.
 func isPipe(path string) bool {
 	info, err := os.Stat(path)
-	return path == stdin || err == nil && !info.Mode().IsRegular() && !info.IsDir()
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
-func (j *Job) readsPipe() bool { return slices.ContainsFunc(j.Inputs, isPipe) }
+func isReadOnce(input string) bool { return input == stdin || isPipe(input) }
 
 // checkPaths refuses a job whose inputs are missing, or that would write over its
 // own inputs or outputs.
@@ -48,7 +47,7 @@ func (j *Job) checkPaths() error {
 			return err
 		}
 		for _, input := range j.Inputs {
-			if !isPipe(input) && !isPipe(output) && isWithin(output, input) {
+			if !isReadOnce(input) && !isPipe(output) && isWithin(output, input) {
 				return fmt.Errorf("%s is in the input folder %s, and would be read as input: write it elsewhere", output, input)
 			}
 		}

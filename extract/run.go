@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"sync/atomic"
 
 	"github.com/sentigraph/sentigraph/data"
@@ -69,7 +70,7 @@ func (e *Extractor) Run(ctx context.Context, job Job) (Report, error) {
 	var err error
 	switch {
 	case job.Output == "":
-		err = r.toStream(ctx, job.Stream, job.input())
+		err = r.toStream(ctx, job.Stream)
 	case isPipe(job.Output):
 		err = r.toPipe(ctx)
 	default:
@@ -81,15 +82,17 @@ func (e *Extractor) Run(ctx context.Context, job Job) (Report, error) {
 // prepare fills in defaults, and refuses before any work what would fail after it.
 func (j *Job) prepare() error {
 	j.Read.IgnoreOpinions = true
-	if j.Output == "" {
-		j.Format = cmp.Or(j.Format, data.JSONL)
-	} else if j.Format == "" {
+	if j.Format == "" {
 		j.Format, _ = data.FormatOf(j.Output)
+	}
+	streams := j.Output == "" || isPipe(j.Output)
+	if streams {
+		j.Format = cmp.Or(j.Format, data.JSONL)
 	}
 	switch {
 	case j.Output == "" && j.Stream == nil:
 		return errors.New("the job has neither an Output nor a Stream")
-	case j.Resume && (j.Output == "" || isPipe(j.Output)):
+	case j.Resume && streams:
 		return errors.New("--resume needs an output file: name it with -o")
 	case !j.Format.CanWrite():
 		return fmt.Errorf("cannot tell which format to write to %s: use --to with one of %s", j.Output, data.FormatNames(data.Format.CanWrite))
@@ -112,8 +115,8 @@ type run struct {
 	total  atomic.Int64 // good records in the input, once they are counted
 }
 
-func (r *run) toStream(ctx context.Context, out io.Writer, docs iter.Seq2[graph.Document, error]) error {
-	return r.write(ctx, docs, out, func(w io.Writer) (data.Writer, error) {
+func (r *run) toStream(ctx context.Context, out io.Writer) error {
+	return r.write(ctx, r.job.input(), out, func(w io.Writer) (data.Writer, error) {
 		if r.job.NewWriter != nil {
 			return r.job.NewWriter(w), nil
 		}
@@ -127,7 +130,7 @@ func (r *run) toPipe(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(r.toStream(ctx, pipe, r.job.input()), pipe.Close())
+	return errors.Join(r.toStream(ctx, pipe), pipe.Close())
 }
 
 func (r *run) toFile(ctx context.Context) error {
@@ -176,7 +179,7 @@ func (r *run) write(ctx context.Context, docs iter.Seq2[graph.Document, error], 
 		return err
 	}
 	defer func() { err = cmp.Or(err, buffer.Flush(), rejects.close()) }()
-	if r.job.Progress != nil && !r.job.readsPipe() {
+	if r.job.Progress != nil && !slices.ContainsFunc(r.job.Inputs, isReadOnce) {
 		go r.count(ctx)
 	}
 

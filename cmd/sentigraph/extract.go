@@ -62,7 +62,7 @@ func (f *extractFlags) run(cmd *cobra.Command, args []string) error {
 	if job.Inputs = args; len(args)+len(job.Texts) == 0 {
 		job.Inputs = []string{"-"}
 	}
-	if job.Output == "" || job.Output == "-" {
+	if job.Output == "" || job.Output == "-" || job.Output == "/dev/stdout" {
 		sendToStdout(cmd, &job)
 	}
 	model, err := loadModel(cmd, f.model)
@@ -83,7 +83,7 @@ func (f *extractFlags) run(cmd *cobra.Command, args []string) error {
 		extract.MinConfidence(f.minConfidence)).Run(cmd.Context(), job)
 	bar.Clear()
 	if err != nil {
-		return explainStop(err, job, report)
+		return explainStop(cmd, err, job, report)
 	}
 	if toFile && len(job.Inputs) > 0 || report.Rejected > 0 {
 		cmd.PrintErrln(closingCount(report, job, time.Since(start)))
@@ -135,8 +135,7 @@ func isRegularFile(w io.Writer) bool {
 }
 
 func closingCount(report extract.Report, job extract.Job, elapsed time.Duration) string {
-	s := fmt.Sprintf("%s, %s in %.1f s (%.0f records/s)", counted(report.Records, "record"), counted(report.Opinions, "opinion"),
-		elapsed.Seconds(), float64(report.Records-report.Resumed)/max(elapsed.Seconds(), 0.001))
+	s := fmt.Sprintf("%s, %s in %.2f s", counted(report.Records, "record"), counted(report.Opinions, "opinion"), elapsed.Seconds())
 	if report.Resumed > 0 {
 		s += "; resumed after " + counted(report.Resumed, "record")
 	}
@@ -159,16 +158,16 @@ type interrupted struct{}
 func (interrupted) Error() string { return "interrupted" }
 func (interrupted) Unwrap() error { return context.Canceled }
 
-// explainStop adds to an error how to go on.
-func explainStop(err error, job extract.Job, report extract.Report) error {
+// explainStop says how to go on after an error, and returns it in a user's words.
+func explainStop(cmd *cobra.Command, err error, job extract.Job, report extract.Report) error {
+	if report.Resumable && !errors.Is(err, extract.ErrCannotResume) {
+		cmd.PrintErrf("the results so far are in %s: add --resume to go on from them\n", extract.PartialDir(job.Output))
+	}
 	if errors.Is(err, context.Canceled) {
-		err = interrupted{}
+		return interrupted{}
 	}
 	if _, ok := errors.AsType[*data.RecordError](err); ok {
-		err = fmt.Errorf("%w\n--rejects FILE sets such records aside and goes on", err)
-	}
-	if report.Resumable && !errors.Is(err, extract.ErrCannotResume) {
-		err = fmt.Errorf("%w\nthe results so far are in %s: add --resume to go on from them", err, extract.PartialDir(job.Output))
+		return fmt.Errorf("%w (--rejects FILE sets such records aside and goes on)", err)
 	}
 	return err
 }
