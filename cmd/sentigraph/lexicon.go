@@ -9,7 +9,6 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
-	"github.com/sentigraph/sentigraph/models/lexicon"
 	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
 	"github.com/sentigraph/sentigraph/models/lexicon/learn"
 )
@@ -24,16 +23,6 @@ func newLexiconCommand() *cobra.Command {
 	}
 	cmd.AddCommand(newLexiconLearnCommand(), newLexiconShowCommand(), newLexiconClassifyCommand(), newLexiconEvalCommand())
 	return cmd
-}
-
-// readLexicon reads a lexicon or a list of word scores, which may be compressed.
-func readLexicon(path string) (*lexicon.Lexicon, error) {
-	file, err := data.Open(path, "")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	return lexicon.Read(file, path)
 }
 
 // addLabelFlags adds the flags that say how to read labelled documents.

@@ -28,7 +28,7 @@ func newLexiconClassifyCommand() *cobra.Command {
   echo "Not bad at all" | sentigraph lexicon classify vader_lexicon.txt`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			l, err := readLexicon(args[0])
+			l, err := lexicon.Load(args[0])
 			if err != nil {
 				return err
 			}

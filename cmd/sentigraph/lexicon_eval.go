@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/sentigraph/sentigraph/models/lexicon"
 	"github.com/sentigraph/sentigraph/models/lexicon/assess"
 )
 
@@ -24,12 +25,12 @@ that is already made.`,
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			o.Train = paths
 			if lexiconPath != "" {
-				if o.Lexicon, err = readLexicon(lexiconPath); err != nil {
+				if o.Lexicon, err = lexicon.Load(lexiconPath); err != nil {
 					return err
 				}
 			}
 			if ratingsPath != "" {
-				if o.Ratings, err = readLexicon(ratingsPath); err != nil {
+				if o.Ratings, err = lexicon.Load(ratingsPath); err != nil {
 					return err
 				}
 			}

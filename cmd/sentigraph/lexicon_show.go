@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"github.com/sentigraph/sentigraph/models/lexicon"
 )
 
 func newLexiconShowCommand() *cobra.Command {
@@ -21,7 +23,7 @@ func newLexiconShowCommand() *cobra.Command {
 			if top < 1 {
 				return fmt.Errorf("--top is %d: it must be 1 or more", top)
 			}
-			l, err := readLexicon(args[0])
+			l, err := lexicon.Load(args[0])
 			if err != nil {
 				return err
 			}

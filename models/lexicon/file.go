@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sentigraph/sentigraph/data"
 )
 
 const (
@@ -21,6 +23,16 @@ const (
 	// Background is the name of the last column, which no class may have.
 	Background = "background"
 )
+
+// Load is Read for a file, which may be compressed.
+func Load(path string) (*Lexicon, error) {
+	file, err := data.Open(path, "")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	return Read(file, path)
+}
 
 // Write writes the lexicon in the format that the package comment describes.
 func (l *Lexicon) Write(w io.Writer) error {

@@ -135,19 +135,18 @@ func (t *trainer) start(ctx context.Context) (err error) {
 
 // checkOutput fails now for what would otherwise fail, or do harm, hours later.
 func (t *trainer) checkOutput() error {
-	if output, err := os.Stat(t.Output); err == nil {
-		inputs := []string{t.Recipe.Lexicon}
-		for _, set := range t.Recipe.Sets {
-			inputs = slices.Concat(inputs, set.Train, set.Dev)
-		}
-		for _, path := range inputs {
-			if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
-				return fmt.Errorf("the output %s is also an input", t.Output)
-			}
-		}
-		if output.IsDir() {
-			return fmt.Errorf("the output %s is a folder: name a file", t.Output)
-		}
+	var inputs []string
+	if t.Recipe.Lexicon != "" {
+		inputs = append(inputs, t.Recipe.Lexicon)
+	}
+	for _, set := range t.Recipe.Sets {
+		inputs = slices.Concat(inputs, set.Train, set.Dev)
+	}
+	if err := data.CheckOutput(t.Output, inputs, data.ReadOptions{}); err != nil {
+		return err
+	}
+	if output, err := os.Stat(t.Output); err == nil && output.IsDir() {
+		return fmt.Errorf("the output %s is a folder: name a file", t.Output)
 	}
 	writable := errors.New("writable")
 	if err := atomicfile.Write(t.checkpointPath(), func(io.Writer) error { return writable }); !errors.Is(err, writable) {
@@ -156,15 +155,10 @@ func (t *trainer) checkOutput() error {
 	return nil
 }
 
-func (t *trainer) newModel(ctx context.Context) (*models.Model, error) {
+func (t *trainer) newModel(ctx context.Context) (_ *models.Model, err error) {
 	var words *lexicon.Lexicon
 	if t.Recipe.Lexicon != "" {
-		file, err := data.Open(t.Recipe.Lexicon, "")
-		if err != nil {
-			return nil, err
-		}
-		words, err = lexicon.Read(file, t.Recipe.Lexicon)
-		if err = errors.Join(err, file.Close()); err != nil {
+		if words, err = lexicon.Load(t.Recipe.Lexicon); err != nil {
 			return nil, err
 		}
 	}

@@ -1,0 +1,9 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, unconvert]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
