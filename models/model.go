@@ -2,12 +2,15 @@
 //
 // A sentence's words go through an encoder, gain their lexicon features and are
 // read by a BiLSTM. Three taggers then find holders, targets and expressions,
-// and a relation classifier links them into opinions.
+// and a relation classifier links them into opinions. A dependency graph parser
+// can take the place of both.
 package models
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -19,6 +22,13 @@ import (
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
 
+// The values of Config.Head. The parsers differ in which word of a span stands for it.
+const (
+	Tagger          = "tagger"
+	HeadFinalParser = "head-final"
+	HeadFirstParser = "head-first"
+)
+
 // Config is the shape of a model, and how it decides.
 type Config struct {
 	Encoder encoder.Config `json:"encoder" toml:"encoder"`
@@ -26,6 +36,8 @@ type Config struct {
 	Layers  int     `json:"layers" toml:"layers"`
 	Hidden  int     `json:"hidden" toml:"hidden"`
 	Dropout float32 `json:"dropout" toml:"dropout"`
+	// Head is what finds the opinions above the BiLSTMs. Empty means Tagger.
+	Head string `json:"head,omitempty" toml:"head"`
 	// SpanThreshold is the probability from which a word is taken into a span.
 	SpanThreshold float32 `json:"span_threshold" toml:"span_threshold"`
 	// MinConfidence is the confidence from which an opinion is reported.
@@ -35,6 +47,8 @@ type Config struct {
 
 func (c Config) check() error {
 	switch {
+	case !slices.Contains([]string{"", Tagger, HeadFinalParser, HeadFirstParser}, c.Head):
+		return fmt.Errorf("unknown head %q: use %s, %s or %s", c.Head, Tagger, HeadFinalParser, HeadFirstParser)
 	case c.Layers < 1 || c.Layers > 8:
 		return errors.New("the model's layers must be from 1 to 8")
 	case c.Hidden < 1 || c.Hidden > 1024:
@@ -116,7 +130,14 @@ func build(ctx context.Context, config Config, words *lexicon.Lexicon, o options
 		m.lstms = append(m.lstms, nn.NewBiLSTM(&m.params, "lstm."+strconv.Itoa(i), width, config.Hidden))
 		width = 2 * config.Hidden
 	}
-	m.head = newTaggerHead(&m.params, &m.Config, width, m.featureWidth())
+	switch config.Head {
+	case "", Tagger:
+		m.head = newTaggerHead(&m.params, &m.Config, width, m.featureWidth())
+	case HeadFinalParser:
+		m.head = newParserHead(&m.params, &m.Config, width, graph.HeadFinal)
+	case HeadFirstParser:
+		m.head = newParserHead(&m.params, &m.Config, width, graph.HeadFirst)
+	}
 	return m, nil
 }
 

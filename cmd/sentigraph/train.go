@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,11 +14,11 @@ import (
 )
 
 type trainFlags struct {
-	job                          train.Job
-	set                          train.Set
-	dataFolder, encoder, lexicon string
-	epochs, layers               int
-	seed                         uint64
+	job                                train.Job
+	set                                train.Set
+	dataFolder, encoder, head, lexicon string
+	epochs, layers                     int
+	seed                               uint64
 }
 
 func newTrainCommand() *cobra.Command {
@@ -46,6 +47,7 @@ The epoch with the best dev SF1 is written to the output. Without --dev, a part 
 	flags.StringVar(&f.job.InitName, "init", "", "the name or path of a `model` to go on from")
 	flags.StringVar(&f.encoder, "encoder", "", "a BERT or XLM-R, by its `name` on the Hugging Face hub or its folder (default: character n-grams)")
 	flags.IntVar(&f.layers, "layers", 0, "how many of --encoder's lower layers to keep (default: all)")
+	flags.StringVar(&f.head, "head", "", "what finds the opinions, by `name`: tagger (the default), or the graph parser head-final or head-first")
 	flags.StringVar(&f.lexicon, "lexicon", "", "a lexicon `file` whose features the model takes")
 	flags.IntVar(&f.epochs, "epochs", 0, "passes over the data (default: to suit the model)")
 	flags.Uint64Var(&f.seed, "seed", 0, "the seed of the starting weights, the order and the dropout")
@@ -53,6 +55,7 @@ The epoch with the best dev SF1 is written to the output. Without --dev, a part 
 	flags.IntVar(&f.job.Workers, "workers", 0, "cores to use (default: all)")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cmd.MarkFlagsMutuallyExclusive("init", "encoder")
+	cmd.MarkFlagsMutuallyExclusive("init", "head")
 	return cmd
 }
 
@@ -74,6 +77,10 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	if given("encoder") {
 		recipe.Model = train.DefaultModel(f.encoder)
 		recipe.Model.Encoder.Layers = f.layers
+	}
+	if given("head") {
+		recipe.Model = cmp.Or(recipe.Model, train.DefaultModel(""))
+		recipe.Model.Head = f.head
 	}
 	if given("lexicon") {
 		recipe.Lexicon = f.lexicon

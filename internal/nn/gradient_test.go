@@ -46,6 +46,10 @@ var gradientCases = map[string]func(s *Params) lossFunc{
 		l := NewBiLSTM(s, "l", testWidth, 5)
 		return through(func(p *Pass, x Tensor) Tensor { return l.Forward(p, x, testLengths) })
 	},
+	"biaffine": func(s *Params) lossFunc {
+		l := NewBiaffine(s, "b", 5, 3)
+		return through(func(p *Pass, x Tensor) Tensor { return l.Forward(p, x.Columns(0, 5), x.Columns(4, 9), testLengths) })
+	},
 	"attention": func(*Params) lossFunc {
 		return through(func(p *Pass, x Tensor) Tensor { return SelfAttention(p, x, testLengths, 2) })
 	},
