@@ -40,8 +40,12 @@ type Run struct {
 type Source struct {
 	Name string `json:"name"`
 	// Use is "train" or "dev".
-	Use     string `json:"use"`
-	Records int    `json:"records"`
+	Use string `json:"use"`
+	// Language is what the recipe said, or empty if it is not known.
+	Language string `json:"language,omitempty"`
+	// ModelLabelled says that its opinions have confidences, as a model's do.
+	ModelLabelled bool `json:"model_labelled,omitempty"`
+	Records       int  `json:"records"`
 	// Digest is a SHA-256 of the texts and opinions.
 	Digest string `json:"digest"`
 }
@@ -110,22 +114,44 @@ func Parse(ctx context.Context, content []byte, name string, options ...Option) 
 	return m, nil
 }
 
-func parse(ctx context.Context, content []byte, o options) (*Model, error) {
-	f, err := tensorfile.Parse(content)
+// Provenance is what a model's file says that it learned from.
+type Provenance struct {
+	History []Run
+	// HasLexicon says that it reads a lexicon, whose own sources are not recorded.
+	HasLexicon bool
+}
+
+// ParseProvenance reads a model's file without loading the model or its encoder.
+func ParseProvenance(content []byte, name string) (Provenance, error) {
+	f, _, history, err := parseMetadata(content)
 	if err != nil {
-		return nil, err
+		return Provenance{}, fmt.Errorf("model %s: %w", name, err)
+	}
+	_, err = f.Bytes(lexiconTensor)
+	return Provenance{history, err == nil}, nil
+}
+
+func parseMetadata(content []byte) (f *tensorfile.File, config Config, history []Run, err error) {
+	if f, err = tensorfile.Parse(content); err != nil {
+		return nil, config, nil, err
 	}
 	switch version := f.Metadata[versionKey]; version {
 	case formatVersion:
+		if err = errors.Join(json.Unmarshal([]byte(f.Metadata[configKey]), &config), json.Unmarshal([]byte(f.Metadata[historyKey]), &history)); err != nil {
+			err = fmt.Errorf("its metadata is damaged: %w", err)
+		}
 	case "":
-		return nil, errors.New("it was not made by sentigraph train")
+		err = errors.New("it was not made by sentigraph train")
 	default:
-		return nil, fmt.Errorf("it has format version %s, and this sentigraph reads version %s: upgrade sentigraph", version, formatVersion)
+		err = fmt.Errorf("it has format version %s, and this sentigraph reads version %s: upgrade sentigraph", version, formatVersion)
 	}
-	var config Config
-	var history []Run
-	if err := errors.Join(json.Unmarshal([]byte(f.Metadata[configKey]), &config), json.Unmarshal([]byte(f.Metadata[historyKey]), &history)); err != nil {
-		return nil, fmt.Errorf("its metadata is damaged: %w", err)
+	return f, config, history, err
+}
+
+func parse(ctx context.Context, content []byte, o options) (*Model, error) {
+	f, config, history, err := parseMetadata(content)
+	if err != nil {
+		return nil, err
 	}
 	var words *lexicon.Lexicon
 	if stored, err := f.Bytes(lexiconTensor); err == nil {

@@ -43,6 +43,7 @@ The epoch with the best dev SF1 is written to the output. Without --dev, a part 
 	flags.StringVarP(&f.job.Output, "output", "o", "", "the model `file` to write")
 	flags.StringArrayVar(&f.set.Train, "train", nil, "a `file` of labelled texts to learn from (repeatable)")
 	flags.StringArrayVar(&f.set.Dev, "dev", nil, "a `file` of labelled texts to choose the best epoch on (repeatable)")
+	flags.StringVar(&f.set.Language, "language", "", "the `code` of --train's language, such as es, which the model records for experiments")
 	flags.StringVar(&f.dataFolder, "data", "", "the `folder` that the recipe's data paths start from (default: the recipe's)")
 	flags.StringVar(&f.job.InitName, "init", "", "the name or path of a `model` to go on from")
 	flags.StringVar(&f.encoder, "encoder", "", "a BERT or XLM-R, by its `name` on the Hugging Face hub or its folder (default: character n-grams)")
@@ -67,8 +68,8 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
-	if given("dev") && !given("train") || given("layers") && !given("encoder") {
-		return errors.New("--dev goes with --train, and --layers with --encoder")
+	if (given("dev") || given("language")) && !given("train") || given("layers") && !given("encoder") {
+		return errors.New("--dev and --language go with --train, and --layers with --encoder")
 	}
 	if given("train") {
 		f.set.Name = "dev"

@@ -13,8 +13,8 @@ import (
 // keeps an untrained parser's opinions linear in the words.
 const maxArguments = 8
 
-// Opinions returns each sentence's opinions whose confidence, the probability of
-// the expression's head and polarity, reaches minConfidence.
+// Opinions returns each sentence's opinions whose confidence, the product of the
+// probabilities of their parts, reaches minConfidence.
 //
 // Doubt about which word is a span's head lowers every arc from it. So arcs are
 // chosen from the root down, and one is taken if its probability given that of
@@ -33,10 +33,18 @@ func (s Scores) Opinions(threshold, minConfidence float32) [][]graph.Opinion {
 			for _, arc := range arcs {
 				taken[arc.Dependent] = true
 			}
-			arcs = slices.Concat(arcs, d.arguments(root, graph.HolderArc), d.arguments(root, graph.TargetArc))
-			for o := range graph.DecodeArcs(arcs) {
-				o.Confidence = float64(root.probability)
-				opinions[i] = append(opinions[i], o)
+			targets := d.arguments(root, graph.TargetArc)
+			for _, holder := range d.arguments(root, graph.HolderArc) {
+				for _, target := range targets {
+					confidence := root.probability * holder.probability * target.probability
+					if confidence < minConfidence {
+						continue
+					}
+					for o := range graph.DecodeArcs(slices.Concat(arcs, holder.arcs, target.arcs)) {
+						o.Confidence = float64(confidence)
+						opinions[i] = append(opinions[i], o)
+					}
+				}
 			}
 		}
 	}
@@ -89,9 +97,9 @@ func (d decoder) roots(minConfidence float32) (roots []scoredArc) {
 }
 
 // children returns the arcs of a label, whatever their polarity, that hang from parent's dependent.
-func (d decoder) children(parent scoredArc, label graph.ArcLabel) (arcs []scoredArc) {
+func (d decoder) children(parent scoredArc, label graph.ArcLabel, threshold float32) (arcs []scoredArc) {
 	for word := range d.words {
-		arc, ok := d.arc(parent.Dependent, word, d.threshold*parent.exists)
+		arc, ok := d.arc(parent.Dependent, word, threshold*parent.exists)
 		if ok && min(arc.Label, graph.PositiveArc) == min(label, graph.PositiveArc) {
 			arc.Label = label
 			arcs = append(arcs, arc)
@@ -103,20 +111,35 @@ func (d decoder) children(parent scoredArc, label graph.ArcLabel) (arcs []scored
 // span returns the arc to a span's head, and those to its other words.
 func (d decoder) span(head scoredArc) []graph.Arc {
 	arcs := []graph.Arc{head.Arc}
-	for _, member := range d.children(head, head.Label) {
+	for _, member := range d.children(head, head.Label, d.threshold) {
 		arcs = append(arcs, member.Arc)
 	}
 	return arcs
 }
 
-// arguments returns the arcs of an expression's holders or targets.
-func (d decoder) arguments(root scoredArc, label graph.ArcLabel) (arcs []graph.Arc) {
-	links := d.children(root, label)
+type argument struct {
+	arcs        []graph.Arc // nil for no holder or no target
+	probability float32     // given the expression
+}
+
+// arguments returns an expression's holders or targets, or one that is absent.
+func (d decoder) arguments(root scoredArc, label graph.ArcLabel) (chosen []argument) {
+	const absentShare = 0.5 // of threshold: weaker links than that cast no doubt on an absence
+	links := d.children(root, label, absentShare*d.threshold)
 	slices.SortStableFunc(links, likeliestFirst)
+	var taken []graph.Arc
 	for _, link := range links[:min(len(links), maxArguments)] {
-		if !slices.ContainsFunc(arcs, func(a graph.Arc) bool { return a.Dependent == link.Dependent }) {
-			arcs = append(arcs, d.span(link)...)
+		probability := min(link.probability/root.exists, 1)
+		if probability < d.threshold && chosen == nil {
+			return []argument{{probability: 1 - probability}}
+		}
+		if probability >= d.threshold && !slices.ContainsFunc(taken, func(a graph.Arc) bool { return a.Dependent == link.Dependent }) {
+			arcs := d.span(link)
+			chosen, taken = append(chosen, argument{arcs, probability}), append(taken, arcs...)
 		}
 	}
-	return arcs
+	if chosen == nil {
+		return []argument{{probability: 1}}
+	}
+	return chosen
 }

@@ -40,11 +40,11 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 	c := &corpus{seed: r.Seed}
 	holdOut := !slices.ContainsFunc(r.Sets, func(s Set) bool { return len(s.Dev) > 0 })
 	for _, set := range r.Sets {
-		train, err := c.read(set.Train, "train", notify)
+		train, err := c.read(set.Train, "train", set.Language, notify)
 		if err != nil {
 			return nil, err
 		}
-		dev, err := c.read(set.Dev, "dev", notify)
+		dev, err := c.read(set.Dev, "dev", set.Language, notify)
 		if err != nil {
 			return nil, err
 		}
@@ -71,37 +71,45 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 	return c, nil
 }
 
-// read returns the files' documents, without the opinions that have a bad span or label.
-func (c *corpus) read(paths []string, use string, notify func(string)) (all []graph.Document, err error) {
+func (c *corpus) read(paths []string, use, language string, notify func(string)) (all []graph.Document, err error) {
 	for _, path := range paths {
-		var problems []data.Problem
-		docs, err := data.ReadAll(path, data.ReadOptions{Strict: true, OnProblem: func(p data.Problem) { problems = append(problems, p) }})
+		docs, source, err := ReadSource(path, use, language, notify)
 		if err != nil {
 			return nil, err
 		}
-		if len(problems) > 0 {
-			notify(fmt.Sprintf("skipped bad spans or labels: %d (sentigraph data check lists them), such as %v", len(problems), problems[0]))
-		}
-		if !slices.ContainsFunc(docs, func(d graph.Document) bool { return len(d.Opinions) > 0 }) {
-			return nil, fmt.Errorf("%s has no opinions, so it cannot be a %s file", path, use)
-		}
-		c.sources = append(c.sources, describe(path, use, docs))
-		all = append(all, docs...)
+		all, c.sources = append(all, docs...), append(c.sources, source)
 	}
 	return all, nil
 }
 
-func describe(path, use string, docs []graph.Document) models.Source {
+// ReadSource returns a file's documents, without the opinions that have a bad
+// span or label, and what a model that learns from them records of it.
+func ReadSource(path, use, language string, notify func(string)) ([]graph.Document, models.Source, error) {
+	var problems []data.Problem
+	docs, err := data.ReadAll(path, data.ReadOptions{Strict: true, OnProblem: func(p data.Problem) { problems = append(problems, p) }})
+	if err != nil {
+		return nil, models.Source{}, err
+	}
+	if len(problems) > 0 {
+		notify(fmt.Sprintf("skipped bad spans or labels: %d (sentigraph data check lists them), such as %v", len(problems), problems[0]))
+	}
+	if !slices.ContainsFunc(docs, func(d graph.Document) bool { return len(d.Opinions) > 0 }) {
+		return nil, models.Source{}, fmt.Errorf("%s has no opinions, so it cannot be a %s file", path, use)
+	}
+
+	// Only the name: a model that is shared should not show its maker's folders.
+	source := models.Source{Name: filepath.Base(path), Use: use, Language: language, Records: len(docs)}
 	hash := sha256.New()
 	for _, doc := range docs {
 		line := fmt.Appendf(nil, "%q", doc.Text)
 		for _, o := range doc.Opinions {
 			line = fmt.Append(line, o.Holder, o.Target, o.Expression, o.Polarity, o.Intensity)
+			source.ModelLabelled = source.ModelLabelled || o.Confidence > 0
 		}
 		hash.Write(line)
 	}
-	// Only the name: a model that is shared should not show its maker's folders.
-	return models.Source{Name: filepath.Base(path), Use: use, Records: len(docs), Digest: fmt.Sprintf("%x", hash.Sum(nil))}
+	source.Digest = fmt.Sprintf("%x", hash.Sum(nil))
+	return docs, source, nil
 }
 
 // split holds out a sixth of the documents, and no more than a thousand.

@@ -1,16 +1,15 @@
 package train
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 
-	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/language"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/tomlfile"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/encoder"
 )
@@ -38,8 +37,10 @@ type Recipe struct {
 
 // A Set is a corpus. Each counts alike in the dev score.
 type Set struct {
-	Name  string   `json:"name" toml:"name"`
-	Train []string `json:"-" toml:"train"`
+	Name string `json:"name" toml:"name"`
+	// Language is a code such as "es", for the model's record of what it learned from.
+	Language string   `json:"-" toml:"language"`
+	Train    []string `json:"-" toml:"train"`
 	// If no set has a Dev file, each holds out a part of its Train files.
 	Dev []string `json:"-" toml:"dev"`
 	// Sample is the share of the set's sentences in an epoch; 0 means 1. Epochs
@@ -75,7 +76,8 @@ func (r Recipe) withDefaults(config models.Config, adapting bool) Recipe {
 	return r
 }
 
-func (r Recipe) check() error {
+// Check reports what is wrong with the schedule or the sets, without reading a file.
+func (r Recipe) Check() error {
 	const maxSample = 100
 	if len(r.Sets) == 0 {
 		return errors.New("there is nothing to train on: give a recipe with [[data]], or --train FILE")
@@ -86,6 +88,9 @@ func (r Recipe) check() error {
 	for _, set := range r.Sets {
 		if !(0 <= set.Sample && set.Sample <= maxSample) {
 			return fmt.Errorf("the sample of %s must be from 0 to %d", set.Name, maxSample)
+		}
+		if _, err := language.Parse(set.Language); set.Language != "" && err != nil {
+			return fmt.Errorf("unknown language %q: use a code such as en or pt-BR", set.Language)
 		}
 	}
 	return nil
@@ -98,52 +103,30 @@ func ReadRecipe(path, dataFolder string) (Recipe, error) {
 	if err != nil {
 		return Recipe{}, err
 	}
-	const maxSize = 1 << 20
-	content, err := io.ReadAll(io.LimitReader(file, maxSize))
-	if err = errors.Join(err, file.Close()); err != nil {
-		return Recipe{}, err
-	}
-	if len(content) == maxSize {
+	content, err := tomlfile.Read(file)
+	if errors.Is(err, tomlfile.ErrTooLarge) {
 		return Recipe{}, fmt.Errorf("%s is too large for a recipe: to train on a file of data, use --train", path)
+	}
+	if err != nil {
+		return Recipe{}, err
 	}
 
 	// The model's defaults depend on its encoder, which a first reading finds.
 	var r Recipe
-	if err = decodeRecipe(content, &r); err == nil && r.Model != nil {
+	if err = tomlfile.Decode(content, &r); err == nil && r.Model != nil {
 		r = Recipe{Model: DefaultModel(r.Model.Encoder.Name)}
-		err = decodeRecipe(content, &r)
+		err = tomlfile.Decode(content, &r)
 	}
 	if err != nil {
 		return r, fmt.Errorf("recipe %s:%w", path, err)
 	}
-	r.Lexicon = within(filepath.Dir(path), r.Lexicon)
+	r.Lexicon = tomlfile.Within(filepath.Dir(path), r.Lexicon)
 	for _, set := range r.Sets {
 		for _, files := range [][]string{set.Train, set.Dev} {
 			for i := range files {
-				files[i] = within(cmp.Or(dataFolder, filepath.Dir(path)), files[i])
+				files[i] = tomlfile.Within(cmp.Or(dataFolder, filepath.Dir(path)), files[i])
 			}
 		}
 	}
 	return r, nil
-}
-
-func decodeRecipe(content []byte, r *Recipe) error {
-	err := toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(r)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		key := unknown.Errors[0].Key()
-		return fmt.Errorf("%d: unknown key %q", line, key[len(key)-1])
-	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return fmt.Errorf("%d: %w", line, bad)
-	}
-	return err
-}
-
-func within(folder, path string) string {
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(folder, path)
 }

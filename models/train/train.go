@@ -109,7 +109,7 @@ func (t *trainer) start(ctx context.Context) (err error) {
 	if t.Workers < 0 {
 		return errors.New("the number of workers cannot be negative")
 	}
-	if err := cmp.Or(t.Recipe.check(), t.checkOutput()); err != nil {
+	if err := cmp.Or(t.Recipe.Check(), t.checkOutput()); err != nil {
 		return err
 	}
 	if t.corpus, err = readCorpus(t.Recipe, t.Notify); err != nil {
