@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,10 +37,19 @@ func run() int {
 	return exitFailure
 }
 
+// version is the tag or commit that the go command stamped on the binary.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "sentigraph",
 		Short:         "Find who feels what about what, in text of many languages",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"runtime"
 
 	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/nn"
@@ -90,5 +91,6 @@ func (t *transformer) states(p *nn.Pass, ids []int32, lengths []int) (nn.Tensor,
 	for i := range t.layers {
 		x = t.layers[i].forward(p, x, lengths)
 	}
+	runtime.KeepAlive(t) // its mapped weights go with it
 	return x, nil
 }

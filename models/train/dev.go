@@ -14,7 +14,7 @@ import (
 
 // confidences are the least confidences to choose among. F1 is highest when
 // opinions are kept from a probability of about half of it.
-var confidences = []float32{0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5}
+var confidences = []float32{0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5}
 
 // A Score is a model's SF1 on one dev set.
 type Score struct {
@@ -52,7 +52,11 @@ func evaluate(ctx context.Context, m *models.Model, sets []devSet, workers int) 
 			means[i] += sf1 / float64(len(sets))
 		}
 	}
-	best := slices.Index(means, slices.Max(means))
+	// A small dev set often cannot tell them apart, and then the middle is safest.
+	best := len(confidences) / 2
+	if means[best] < slices.Max(means) {
+		best = slices.Index(means, slices.Max(means))
+	}
 	m.Config.MinConfidence = confidences[best]
 	return means[best], table[best], nil
 }
