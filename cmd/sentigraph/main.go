@@ -59,6 +59,7 @@ func newRootCommand() *cobra.Command {
 		newTrainCommand(),
 		newEvalCommand(),
 		newCompareCommand(),
+		newExperimentCommand(),
 		newSubmitCommand(),
 		newDataCommand(),
 		newLexiconCommand(),

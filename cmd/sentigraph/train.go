@@ -126,7 +126,10 @@ func describeEpoch(e train.Epoch) string {
 			parts = append(parts, fmt.Sprintf("%s %.1f", score.Set, 100*score.SF1))
 		}
 	}
-	parts = append(parts, fmt.Sprintf("confidence %.2f", e.MinConfidence), e.Time.Round(time.Second/10).String())
+	if e.MinConfidence > 0 {
+		parts = append(parts, fmt.Sprintf("confidence %.2f", e.MinConfidence))
+	}
+	parts = append(parts, e.Time.Round(time.Second/10).String())
 	if e.Best {
 		parts = append(parts, "best")
 	}

@@ -1,0 +1,169 @@
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/text"
+	"github.com/sentigraph/sentigraph/models"
+)
+
+// ErrLeak is wrapped by the error for a plan in which a model would have seen, or
+// might have seen, what it is tested on.
+var ErrLeak = errors.New("it would leak")
+
+// Published splits share a few sentences by chance, most of them short.
+const (
+	distinctiveWords = 5
+	maxSharedShare   = 0.1
+)
+
+// A secret is a file that must not reach a model, and what it is to the cell.
+type secret struct {
+	*labelledFile
+	role string
+}
+
+// leak returns the reason that the run's model must not be tested on the set, or
+// an empty string. What is known to leak is told before what only might.
+func (in *inputs) leak(r *run, test *testFile, crosslingual bool) (string, error) {
+	secrets, err := in.secrets(test, crosslingual)
+	if err != nil {
+		return "", err
+	}
+	var inherited []models.Source
+	for _, earlier := range r.start.History {
+		inherited = append(inherited, earlier.Sources...)
+	}
+	for _, s := range secrets {
+		for _, file := range r.files {
+			if file.source.Digest == s.source.Digest {
+				return fmt.Sprintf("the %s file %s is %s", file.source.Use, file.path, s.role), nil
+			}
+			if n := countShared(file.texts, s.texts); float64(n) > maxSharedShare*float64(min(len(file.texts), len(s.texts))) {
+				return fmt.Sprintf("the %s file %s shares %d texts with %s, %s", file.source.Use, file.path, n, s.path, s.role), nil
+			}
+		}
+		if i := slices.IndexFunc(inherited, func(source models.Source) bool { return source.Digest == s.source.Digest }); i >= 0 {
+			return fmt.Sprintf("the model %s had %s, %s, as a %s file", r.start.name, s.path, s.role, inherited[i].Use), nil
+		}
+	}
+	if !crosslingual {
+		return "", nil
+	}
+	return languageLeak(r, inherited, baseLanguage(test.Language)), nil
+}
+
+func languageLeak(r *run, inherited []models.Source, tested string) string {
+	for _, file := range r.files {
+		if fault := sourceFault(file.source, tested); fault != "" {
+			return fmt.Sprintf("the %s file %s %s", file.source.Use, file.path, fault)
+		}
+	}
+	for _, source := range inherited {
+		if fault := sourceFault(source, tested); fault != "" {
+			return fmt.Sprintf("the model %s had a %s file, %s, that %s", r.start.name, source.Use, source.Name, fault)
+		}
+	}
+	switch {
+	case r.system.Lexicon != "":
+		return fmt.Sprintf("the lexicon %s may know words of the tested language (%s)", r.system.Lexicon, tested)
+	case r.start.HasLexicon:
+		return fmt.Sprintf("the model %s has a lexicon, which may know words of the tested language (%s)", r.start.name, tested)
+	case r.start.name != "" && len(inherited) == 0:
+		return fmt.Sprintf("the model %s does not record what it learned from", r.start.name)
+	}
+	return ""
+}
+
+func sourceFault(source models.Source, tested string) string {
+	switch language := baseLanguage(source.Language); {
+	case language == tested:
+		return fmt.Sprintf("is in the tested language (%s)", tested)
+	case language == "":
+		return "is of no recorded language (train --language records one)"
+	case source.ModelLabelled:
+		return fmt.Sprintf("has confidences, so its labels are from a model that may know the tested language (%s)", tested)
+	}
+	return ""
+}
+
+// secrets returns the test file and, across languages, every file at hand in its
+// language, so that one is caught even under another language's name.
+func (in *inputs) secrets(test *testFile, crosslingual bool) ([]secret, error) {
+	secrets := []secret{{in.files[test.Test], "the test file"}}
+	for _, name := range slices.Sorted(maps.Keys(in.sets)) {
+		set := in.sets[name]
+		if !crosslingual || !sameLanguage(set, test.Set) {
+			continue
+		}
+		for _, path := range slices.Concat(set.Train, set.Dev, []string{set.Test}) {
+			if path == "" {
+				continue
+			}
+			file, err := in.file(path, "labelled")
+			if err == nil {
+				secrets = append(secrets, secret{file, fmt.Sprintf("in the tested language (%s)", baseLanguage(set.Language))})
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+		}
+	}
+	return secrets, nil
+}
+
+// baseLanguage returns one code for all of a language's, as "es" for "spa" and
+// "es-MX", or an empty string for a code of no single language.
+func baseLanguage(code string) string {
+	tag, err := (language.Deprecated | language.Macro).Parse(code)
+	base, _, _ := tag.Raw()
+	switch name := base.String(); {
+	case err != nil || slices.Contains([]string{"und", "mul", "mis", "zxx"}, name):
+		return ""
+	case name == "nb" || name == "nn":
+		return "no"
+	default:
+		return name
+	}
+}
+
+func sameLanguage(a, b Set) bool { return baseLanguage(a.Language) == baseLanguage(b.Language) }
+
+// distinctiveTexts returns the sentences that two files would not share by
+// chance, whatever their case and spacing.
+func distinctiveTexts(docs []graph.Document) map[string]bool {
+	texts := map[string]bool{}
+	for _, doc := range docs {
+		for sentence := range text.Sentences(doc.Text, text.Words(doc.Text)) {
+			var words []string
+			for _, word := range sentence {
+				if word.Kind != text.Punctuation {
+					words = append(words, strings.ToLower(word.Form))
+				}
+			}
+			if len(words) >= distinctiveWords {
+				texts[strings.Join(words, " ")] = true
+			}
+		}
+	}
+	return texts
+}
+
+func countShared(a, b map[string]bool) (n int) {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	for s := range a {
+		if b[s] {
+			n++
+		}
+	}
+	return n
+}

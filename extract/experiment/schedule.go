@@ -1,0 +1,209 @@
+package experiment
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/pretrained"
+	"github.com/sentigraph/sentigraph/models/train"
+)
+
+// A run is the making of one model, and the cells that test it.
+type run struct {
+	system *System
+	start  *startingPoint
+	recipe train.Recipe // the system's, with its seed and sets
+	files  []labelledFile
+	// folder is named by a hash of all of the above, so changed inputs get a new one.
+	folder string
+	tasks  []task
+}
+
+// A task is a cell to fill.
+type task struct {
+	test *testFile
+	cell *Cell
+}
+
+// A startingPoint is what a system has before it is trained.
+type startingPoint struct {
+	// name, content and Provenance are those of its Init or Pretrained model, if any.
+	name    string
+	content []byte
+	models.Provenance
+	// hashes are of that model, its lexicon and its encoder's folder.
+	hashes []string
+}
+
+func readStartingPoint(s *System) (start *startingPoint, err error) {
+	start = &startingPoint{name: cmp.Or(s.Init, s.Pretrained)}
+	if start.name != "" {
+		if start.content, err = pretrained.Read(start.name); err != nil {
+			return nil, err
+		}
+		if start.Provenance, err = models.ParseProvenance(start.content, start.name); err != nil {
+			return nil, err
+		}
+		start.hashes = append(start.hashes, fmt.Sprintf("%x", sha256.Sum256(start.content)))
+	}
+	var paths []string
+	if s.Lexicon != "" {
+		paths = append(paths, s.Lexicon)
+	}
+	if s.Model != nil && exists(s.Model.Encoder.Name) {
+		paths = append(paths, s.Model.Encoder.Name)
+	}
+	for _, path := range paths {
+		hash, err := hashFiles(path)
+		if err != nil {
+			return nil, err
+		}
+		start.hashes = append(start.hashes, hash)
+	}
+	return start, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// A schedule is an empty table and the runs that fill it, none of which leaks.
+type schedule struct {
+	plan     *Plan
+	inputs   *inputs
+	table    Table
+	runs     []*run
+	byFolder map[string]*run
+}
+
+func newSchedule(p *Plan, taskFolder string, notify func(string)) (s *schedule, err error) {
+	s = &schedule{plan: p, table: Table{Plan: p.Name, Sets: slices.Clone(p.Test)}, byFolder: map[string]*run{}}
+	if err := p.check(); err != nil {
+		return nil, err
+	}
+	if s.inputs, err = newInputs(p.Sets, taskFolder, notify); err != nil {
+		return nil, err
+	}
+	for _, name := range p.OptionalTest {
+		if set, err := s.inputs.set(name); err != nil || exists(set.Test) {
+			s.table.Sets = append(s.table.Sets, name)
+		} else {
+			notify(fmt.Sprintf("%s is left out: there is no %s", name, set.Test))
+		}
+	}
+	for i := range p.Systems {
+		if err := s.addSystem(&p.Systems[i]); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *schedule) addSystem(system *System) error {
+	start, err := readStartingPoint(system)
+	if err != nil {
+		return fmt.Errorf("system %s: %w", system.Name, err)
+	}
+	trainings, seeds := s.plan.Trainings, s.plan.Seeds
+	if system.Pretrained != "" {
+		trainings, seeds = []Training{{Name: "pretrained"}}, []uint64{0}
+	}
+	for _, training := range trainings {
+		row := Row{System: system.Name, Training: training.name(), Scores: make([]Score, len(s.table.Sets))}
+		for column, name := range s.table.Sets {
+			test, err := s.inputs.test(name)
+			if err != nil {
+				return err
+			}
+			if row.Scores[column], err = s.addScore(system, start, training, test, seeds); err != nil {
+				return fmt.Errorf("%s (%s), tested on %s: %w", row.System, row.Training, name, err)
+			}
+		}
+		s.table.Rows = append(s.table.Rows, row)
+	}
+	return nil
+}
+
+func (s *schedule) addScore(system *System, start *startingPoint, training Training, test *testFile, seeds []uint64) (Score, error) {
+	sets, err := s.trainingSets(training, test.Set)
+	if err != nil {
+		return Score{}, err
+	}
+	r := run{system: system, start: start, recipe: system.Recipe}
+	for _, set := range sets {
+		r.recipe.Sets = append(r.recipe.Sets, set.Set)
+	}
+	if system.Pretrained == "" {
+		if err := r.recipe.Check(); err != nil {
+			return Score{}, err
+		}
+	}
+	if r.files, err = s.inputs.learnedFrom(sets); err != nil {
+		return Score{}, err
+	}
+
+	score := Score{Set: test.Name, TrainedOn: names(sets, Set.name), Cells: make([]Cell, len(seeds))}
+	score.Crosslingual = len(sets) > 0 && !slices.ContainsFunc(sets, func(set Set) bool { return sameLanguage(set, test.Set) })
+	if s.plan.Crosslingual != nil {
+		score.Crosslingual = *s.plan.Crosslingual
+	}
+	reason, err := s.inputs.leak(&r, test, score.Crosslingual)
+	if err != nil {
+		return Score{}, err
+	}
+	if reason != "" {
+		return Score{}, fmt.Errorf("%w: %s", ErrLeak, reason)
+	}
+	for i, seed := range seeds {
+		r.recipe.Seed = seed
+		if err := s.addTask(r, task{test, &score.Cells[i]}); err != nil {
+			return Score{}, err
+		}
+	}
+	return score, nil
+}
+
+func (s *schedule) trainingSets(training Training, tested Set) (sets []Set, err error) {
+	for _, name := range training.Sets {
+		set := tested
+		if name != Tested {
+			if set, err = s.inputs.set(name); err != nil {
+				return nil, err
+			}
+		}
+		leftOut := training.WithoutTestedLanguage && sameLanguage(set, tested)
+		if !leftOut && !slices.Contains(names(sets, Set.name), set.Name) {
+			sets = append(sets, set)
+		}
+	}
+	return sets, nil
+}
+
+// addTask lets cells whose models would be the same share a run.
+func (s *schedule) addTask(r run, t task) error {
+	identity, err := json.Marshal([]any{r.system.Pipeline, r.start.hashes, r.recipe, r.sources()})
+	if err != nil {
+		return err
+	}
+	hash := sha256.Sum256(identity)
+	r.folder = filepath.Join("runs", r.system.Name, fmt.Sprintf("seed%d-%x", r.recipe.Seed, hash[:8]))
+	if s.byFolder[r.folder] == nil {
+		s.byFolder[r.folder], s.runs = &r, append(s.runs, &r)
+	}
+	s.byFolder[r.folder].tasks = append(s.byFolder[r.folder].tasks, t)
+	return nil
+}
+
+func (r *run) sources() (sources []models.Source) {
+	for _, file := range r.files {
+		sources = append(sources, file.source)
+	}
+	return sources
+}
