@@ -45,7 +45,8 @@ type Config struct {
 	MinConfidence float32 `json:"min_confidence" toml:"-"`
 }
 
-func (c Config) check() error {
+// Check reports a setting that is out of range. The encoder checks its own when it is made.
+func (c Config) Check() error {
 	switch {
 	case !slices.Contains([]string{"", Tagger, HeadFinalParser, HeadFirstParser}, c.Head):
 		return fmt.Errorf("unknown head %q: use %s, %s or %s", c.Head, Tagger, HeadFinalParser, HeadFirstParser)
@@ -116,7 +117,7 @@ func New(ctx context.Context, config Config, words *lexicon.Lexicon, seed uint64
 }
 
 func build(ctx context.Context, config Config, words *lexicon.Lexicon, o options) (m *Model, err error) {
-	if err := config.check(); err != nil {
+	if err := config.Check(); err != nil {
 		return nil, err
 	}
 	m = &Model{Config: config, Lexicon: words}

@@ -122,7 +122,7 @@ func (in *inputs) secrets(test *testFile, crosslingual bool) ([]secret, error) {
 // baseLanguage returns one code for all of a language's, as "es" for "spa" and
 // "es-MX", or an empty string for a code of no single language.
 func baseLanguage(code string) string {
-	tag, err := (language.Deprecated | language.Macro).Parse(code)
+	tag, err := language.All.Parse(code)
 	base, _, _ := tag.Raw()
 	switch name := base.String(); {
 	case err != nil || slices.Contains([]string{"und", "mul", "mis", "zxx"}, name):

@@ -154,6 +154,8 @@ func (s System) check(hasTrainings bool) error {
 		return errors.New("the pipeline takes only epochs, batch and rate")
 	case s.Pretrained == "" && !hasTrainings:
 		return errors.New("there is nothing to train it on: give a [[training]]")
+	case s.Model != nil:
+		return s.Model.Check()
 	}
 	return nil
 }
