@@ -86,14 +86,9 @@ func (f *experimentFlags) complete(cmd *cobra.Command, name string) (err error) 
 }
 
 func (f *experimentFlags) run(cmd *cobra.Command) error {
-	job, bar := f.job, newProgressBar(cmd, "training", "sentences")
-	defer bar.Clear()
-	job.ModelOptions = modelOptions(cmd)
-	job.Notify = func(message string) {
-		bar.Clear()
-		cmd.PrintErrln(message)
-	}
-	job.OnStep = func(_, done, total int) { bar.Set(int64(done), int64(total)) }
+	job, progress := f.job, newTrainingProgress(cmd)
+	defer progress.Clear()
+	job.ModelOptions, job.Notify, job.OnStep = modelOptions(cmd), progress.notify, progress.step
 	job.OnEpoch = func(e train.Epoch) { job.Notify("  " + describeEpoch(e)) }
 	if f.dryRun {
 		pending, err := job.Check()
@@ -112,6 +107,6 @@ func (f *experimentFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	job.Notify(fmt.Sprintf("wrote %s.md, .tex, .csv, .json, .svg and .pdf", filepath.Join(job.Output, table.Plan)))
+	job.Notify(fmt.Sprintf("wrote %s.md, .tex, .csv, .json, .png and .pdf", filepath.Join(job.Output, table.Plan)))
 	return table.WriteMarkdown(cmd.OutOrStdout())
 }

@@ -99,14 +99,9 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 }
 
 func runTrain(cmd *cobra.Command, job train.Job) error {
-	bar := newProgressBar(cmd, "training", "sentences")
-	defer bar.Clear()
-	job.ModelOptions = modelOptions(cmd)
-	job.Notify = func(message string) {
-		bar.Clear()
-		cmd.PrintErrln(message)
-	}
-	job.OnStep = func(_, done, total int) { bar.Set(int64(done), int64(total)) }
+	progress := newTrainingProgress(cmd)
+	defer progress.Clear()
+	job.ModelOptions, job.Notify, job.OnStep = modelOptions(cmd), progress.notify, progress.step
 	job.OnEpoch = func(e train.Epoch) { job.Notify(describeEpoch(e)) }
 	run, err := job.Run(cmd.Context())
 	if err == nil {
@@ -114,6 +109,23 @@ func runTrain(cmd *cobra.Command, job train.Job) error {
 	}
 	return err
 }
+
+// A trainingProgress shows messages above a bar for the epoch.
+type trainingProgress struct {
+	*progressBar
+	cmd *cobra.Command
+}
+
+func newTrainingProgress(cmd *cobra.Command) trainingProgress {
+	return trainingProgress{newProgressBar(cmd, "training", "sentences"), cmd}
+}
+
+func (p trainingProgress) notify(message string) {
+	p.Clear()
+	p.cmd.PrintErrln(message)
+}
+
+func (p trainingProgress) step(_, done, total int) { p.Set(int64(done), int64(total)) }
 
 func describeEpoch(e train.Epoch) string {
 	parts := []string{fmt.Sprintf("epoch %d/%d", e.Number, e.Of)}

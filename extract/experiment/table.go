@@ -80,7 +80,8 @@ var tableFormats = []struct {
 	{".tex", (*Table).WriteLaTeX},
 	{".csv", (*Table).WriteCSV},
 	{".json", (*Table).WriteJSON},
-	{".svg", func(t *Table, w io.Writer) error { return t.WriteHeatMap(w, "svg") }},
+	// Not SVG, whose labels overflow wherever the reader lacks the plot's font.
+	{".png", func(t *Table, w io.Writer) error { return t.WriteHeatMap(w, "png") }},
 	{".pdf", func(t *Table, w io.Writer) error { return t.WriteHeatMap(w, "pdf") }},
 }
 
