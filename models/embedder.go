@@ -1,0 +1,71 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"sync"
+
+	"github.com/sentigraph/sentigraph/internal/nn"
+	"github.com/sentigraph/sentigraph/internal/parallel"
+	"github.com/sentigraph/sentigraph/internal/text"
+	"github.com/sentigraph/sentigraph/models/encoder"
+)
+
+// An Embedder gives words and short phrases a vector each. It is safe for
+// concurrent use.
+type Embedder struct{ encoder encoder.Encoder }
+
+// NewEmbedder returns an embedder on a BERT or XLM-R as it was published, with no
+// adapters. The name is one on the Hugging Face hub, or a folder.
+func NewEmbedder(ctx context.Context, name, revision string, layers int, list ...Option) (*Embedder, error) {
+	config := encoder.Config{Name: name, Revision: revision, Layers: layers, FrozenLayers: layers, Rank: 1}
+	e, err := encoder.New(ctx, new(nn.Params), &config, applyOptions(list).hub)
+	if err != nil {
+		return nil, err
+	}
+	return &Embedder{e}, e.Prepare(ctx, false)
+}
+
+// Embedder returns an embedder on the model's own encoder.
+func (m *Model) Embedder() *Embedder { return &Embedder{m.encoder} }
+
+// Embed returns each phrase's vector, which does not depend on the other phrases,
+// working on all cores. A phrase with no words gets zeros, and one longer than any
+// sentence is known by its start.
+func (e *Embedder) Embed(ctx context.Context, phrases []string) ([][]float32, error) {
+	const batch = 64
+	vectors, errs := make([][]float32, len(phrases)), make([]error, (len(phrases)+batch-1)/batch)
+	passes := sync.Pool{New: func() any { return new(nn.Pass) }}
+	parallel.For(runtime.GOMAXPROCS(0), len(errs), func(i int) {
+		p := passes.Get().(*nn.Pass)
+		defer passes.Put(p)
+		if errs[i] = ctx.Err(); errs[i] == nil {
+			errs[i] = e.embed(p, vectors[i*batch:], phrases[i*batch:min((i+1)*batch, len(phrases))])
+		}
+	})
+	return vectors, cmp.Or(errs...)
+}
+
+func (e *Embedder) embed(p *nn.Pass, vectors [][]float32, phrases []string) error {
+	defer p.Reset()
+	var sentences [][]text.Word
+	var places []int
+	for i, phrase := range phrases {
+		vectors[i] = make([]float32, e.encoder.Width())
+		if words := text.Words(phrase); len(words) > 0 {
+			sentences, places = append(sentences, words[:min(len(words), maxWindowWords)]), append(places, i)
+		}
+	}
+	if len(sentences) == 0 {
+		return nil
+	}
+	pooled, err := encoder.Pool(e.encoder, p, sentences)
+	if err != nil {
+		return err
+	}
+	for row, i := range places {
+		copy(vectors[i], pooled.Row(row))
+	}
+	return nil
+}
