@@ -14,21 +14,17 @@ import (
 
 // An Embedder gives words and short phrases a vector each. It is safe for
 // concurrent use.
-type Embedder struct{ encoder encoder.Encoder }
+type Embedder struct{ encoder *encoder.Pooler }
 
-// NewEmbedder returns an embedder on a BERT or XLM-R as it was published, with no
-// adapters. The name is one on the Hugging Face hub, or a folder.
-func NewEmbedder(ctx context.Context, name, revision string, layers int, list ...Option) (*Embedder, error) {
-	config := encoder.Config{Name: name, Revision: revision, Layers: layers, FrozenLayers: layers, Rank: 1}
-	e, err := encoder.New(ctx, new(nn.Params), &config, applyOptions(list).hub)
+// NewEmbedder returns an embedder on a BERT or XLM-R as it was published. The name
+// is one on the Hugging Face hub, or a folder. The revision may be empty.
+func NewEmbedder(ctx context.Context, name, revision string, list ...Option) (*Embedder, error) {
+	e, err := encoder.NewPooler(ctx, name, revision, applyOptions(list).hub)
 	if err != nil {
 		return nil, err
 	}
-	return &Embedder{e}, e.Prepare(ctx, false)
+	return &Embedder{e}, nil
 }
-
-// Embedder returns an embedder on the model's own encoder.
-func (m *Model) Embedder() *Embedder { return &Embedder{m.encoder} }
 
 // Embed returns each phrase's vector, which does not depend on the other phrases,
 // working on all cores. A phrase with no words gets zeros, and one longer than any
@@ -60,7 +56,7 @@ func (e *Embedder) embed(p *nn.Pass, vectors [][]float32, phrases []string) erro
 	if len(sentences) == 0 {
 		return nil
 	}
-	pooled, err := encoder.Pool(e.encoder, p, sentences)
+	pooled, err := e.encoder.Pool(p, sentences)
 	if err != nil {
 		return err
 	}

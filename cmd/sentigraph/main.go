@@ -55,6 +55,8 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		newExtractCommand(),
+		newSummarizeCommand(),
+		newClusterCommand(),
 		newExportCommand(),
 		newTrainCommand(),
 		newEvalCommand(),

@@ -1,33 +1,38 @@
 package encoder
 
 import (
+	"context"
+
+	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/text"
 )
 
-// Pool returns a row for each phrase, none of which is empty: the mean of its
-// words' vectors or, for a transformer, of its pieces' and the two marks around
-// them, which is how sentence encoders are trained (Reimers and Gurevych 2019).
-func Pool(e Encoder, p *nn.Pass, phrases [][]text.Word) (nn.Tensor, error) {
-	ranges, words := make([]nn.Range, len(phrases)), 0
-	for i, phrase := range phrases {
-		ranges[i] = nn.Range{Start: words, End: words + len(phrase)}
-		words += len(phrase)
+// A Pooler encodes a whole phrase as the mean of a transformer's states, those of
+// the marks around it too, as Sentence-BERT does (Reimers and Gurevych 2019).
+type Pooler struct{ *transformer }
+
+// NewPooler fetches and prepares a transformer as it was published.
+func NewPooler(ctx context.Context, name, revision string, client *hub.Client) (*Pooler, error) {
+	// Adapters that are never given values are zeros, and change nothing.
+	t, err := newTransformer(ctx, new(nn.Params), &Config{Name: name, Revision: revision, Rank: 1}, client)
+	if err != nil {
+		return nil, err
 	}
-	var x nn.Tensor
-	var err error
-	if t, ok := e.(*transformer); ok {
-		in := t.pack(phrases)
-		for i, r := range ranges {
-			first, last := in.words[r.Start].Start, in.words[r.End-1].End-1
-			ranges[i] = nn.Range{Start: in.pieceRows[first] - 1, End: in.pieceRows[last] + 2}
-		}
-		x, err = t.states(p, in.ids, in.lengths)
-	} else {
-		x, err = e.Encode(p, phrases)
-	}
+	return &Pooler{t}, t.Prepare(ctx, false)
+}
+
+// Pool returns a row for each phrase, none of which is empty.
+func (t *Pooler) Pool(p *nn.Pass, phrases [][]text.Word) (nn.Tensor, error) {
+	in := t.pack(phrases)
+	x, err := t.states(p, in.ids, in.lengths)
 	if err != nil {
 		return x, err
+	}
+	ranges, words := make([]nn.Range, len(phrases)), in.words
+	for i, phrase := range phrases {
+		first, last := words[0].Start, words[len(phrase)-1].End-1
+		ranges[i], words = nn.Range{Start: in.pieceRows[first] - 1, End: in.pieceRows[last] + 2}, words[len(phrase):]
 	}
 	return nn.Mean(p, x, ranges), nil
 }

@@ -1,0 +1,176 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/extract"
+	"github.com/sentigraph/sentigraph/extract/summary"
+	"github.com/sentigraph/sentigraph/extract/summary/aspect"
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/models/pretrained"
+)
+
+type summarizeFlags struct {
+	input                               summary.Input
+	options                             summary.Options
+	model, encoder, aspects, output, to string
+	json                                bool
+	top                                 int
+}
+
+const noEncoder = "none"
+
+func newSummarizeCommand() *cobra.Command {
+	var f summarizeFlags
+	cmd := &cobra.Command{
+		Use:     "summarize FILE",
+		Aliases: []string{"summarise"},
+		Short:   "Say what people praise and complain about",
+		Long: `Group the targets of opinions into aspects, across wording and language, and give
+each aspect's counts, net sentiment, commonest expressions and quotes.
+
+FILE is a file, a folder, or - for standard input. If it has texts and no opinions,
+they are extracted first.`,
+		Example: `  sentigraph summarize opinions.jsonl
+  sentigraph summarize reviews.csv --by hotel -o report.html
+  sentigraph summarize reviews.csv --by date --period month -o months.csv
+  sentigraph summarize opinions.jsonl --aspects aspects.txt --json`,
+		Args: cobra.ExactArgs(1),
+		RunE: f.run,
+	}
+	addOpinionFlags(cmd, &f.input, &f.model, pretrained.Default)
+	flags := cmd.Flags()
+	flags.StringVar(&f.encoder, "encoder", "", "`name` or folder of the sentence encoder that groups targets, or none to go by spelling (default: multilingual MiniLM; none with --model tiny)")
+	flags.StringVar(&f.aspects, "aspects", "", "`file` of your own aspects, in lines such as \"food: breakfast, dinner\"")
+	flags.Float64Var(&f.options.Similarity, "similarity", 0, "how alike targets must be, a `number` up to 1; lower gives fewer, wider aspects (default 0.65; 0.55 with --aspects)")
+	flags.StringVar(&f.options.By, "by", "", "key or column `name` whose values to compare")
+	flags.StringVar((*string)(&f.options.Period), "period", "", "read --by as dates, and compare each `year`, month or day")
+	flags.IntVar(&f.options.Quotes, "quotes", 3, "`number` of quotes of each polarity")
+	flags.Float64Var(&f.options.MinConfidence, "min-confidence", 0, "drop opinions whose confidence is below this `number`; those without one stay")
+	flags.IntVar(&f.top, "top", 20, "`number` of aspects, and of values, in the table and the page; 0 is all")
+	flags.StringVarP(&f.output, "output", "o", "", "`path` to write (default: standard output)")
+	flags.StringVar(&f.to, "to", "", "output `format`: table, csv, html or json (default: from the extension of -o, or table)")
+	flags.BoolVar(&f.json, "json", false, "the same as --to json")
+	cmd.MarkFlagsMutuallyExclusive("json", "to")
+	return cmd
+}
+
+func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
+	if err := f.check(args[0]); err != nil {
+		return err
+	}
+	if f.aspects != "" {
+		if f.options.Aspects, err = aspect.ReadDefinitions(f.aspects); err != nil {
+			return err
+		}
+	}
+	if f.encoder == "" && f.model == "tiny" && cmd.Flags().Changed("model") {
+		f.encoder = noEncoder
+		cmd.PrintErrln("with --model tiny, targets are grouped by spelling alone, and so less well: synonyms and translations stay apart")
+	}
+	if f.encoder != noEncoder {
+		f.options.Embedder = func() (aspect.Embedder, error) {
+			embedder, err := pretrained.LoadEmbedder(cmd.Context(), cmp.Or(f.encoder, pretrained.DefaultEmbedder), modelOptions(cmd)...)
+			if err != nil {
+				return nil, fmt.Errorf("%w\n--model tiny works offline, and groups targets less well", err)
+			}
+			return embedder, nil
+		}
+	}
+	s, err := summary.Summarize(cmd.Context(), readOpinions(cmd, f.input, args[0], f.model), f.options)
+	if err != nil {
+		return err
+	}
+	write := map[string]func(io.Writer) error{
+		"table": func(w io.Writer) error { return s.WriteTable(w, f.top) },
+		"html":  func(w io.Writer) error { return s.WriteHTML(w, f.top) },
+		"csv":   s.WriteCSV,
+		"json":  s.WriteJSON,
+	}[f.to]
+	if f.output == "" || f.output == "-" {
+		return write(safeStdout(cmd))
+	}
+	return atomicfile.Write(f.output, write)
+}
+
+// check also settles the format.
+func (f *summarizeFlags) check(input string) error {
+	const maxQuotes = 100
+	extension := strings.ToLower(filepath.Ext(f.output))
+	switch {
+	case f.json:
+		f.to = "json"
+	case f.to == "":
+		f.to = map[string]string{"": "table", ".txt": "table", ".csv": "csv", ".html": "html", ".htm": "html", ".json": "json"}[extension]
+	}
+	switch o := f.options; {
+	case !slices.Contains([]string{"table", "csv", "html", "json"}, f.to):
+		return errors.New("name the output's format with --to: table, csv, html or json")
+	case !(o.Similarity >= 0 && o.Similarity <= 1 && o.MinConfidence >= 0 && o.MinConfidence <= 1):
+		return errors.New("--similarity and --min-confidence must be from 0 to 1")
+	case o.Quotes < 0 || o.Quotes > maxQuotes:
+		return fmt.Errorf("--quotes must be from 0 to %d", maxQuotes)
+	case f.top < 0:
+		return errors.New("--top must be 1 or more, or 0 for all")
+	case o.Period != "" && (o.By == "" || !slices.Contains([]summary.Period{summary.Year, summary.Month, summary.Day}, o.Period)):
+		return errors.New("--period is year, month or day, and needs --by to name the field of dates")
+	}
+	return checkOutputAgainst(f.output, input, f.input.Read, f.aspects, f.model)
+}
+
+// checkOutputAgainst refuses an output that is the input, or another file that a flag names.
+func checkOutputAgainst(output, input string, o data.ReadOptions, others ...string) error {
+	o.OnSkip = nil
+	others = slices.DeleteFunc(others, func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || info.IsDir()
+	})
+	return data.CheckOutput(output, append(others, input), o)
+}
+
+// addOpinionFlags adds the flags of a command that reads opinions, or finds them first.
+func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *string, usualModel string) {
+	addInputFlags(cmd, &in.Read)
+	cmd.Flags().StringVar(model, "model", usualModel, "a shipped model's `name`, or the path of a model file, for texts without opinions")
+	cmd.Flags().BoolVar(&in.Extract, "extract", false, "find the opinions even if the file has its own")
+}
+
+func readOpinions(cmd *cobra.Command, in summary.Input, path, model string) iter.Seq2[graph.Document, error] {
+	in.Path = path
+	in.Read.OnProblem = func(p data.Problem) { cmd.PrintErrln("warning:", p.Outcome()) }
+	in.Model = func() (extract.Model, error) {
+		cmd.PrintErrln("finding the texts' opinions with the model", model)
+		return loadModel(cmd, model)
+	}
+	return func(yield func(graph.Document, error) bool) {
+		bar, done := newProgressBar(cmd, "reading", "records"), int64(0)
+		defer bar.Clear()
+		for doc, err := range in.Documents(cmd.Context()) {
+			if !yield(doc, cmp.Or(err, cmd.Context().Err())) {
+				return
+			}
+			if done++; done%100 == 0 {
+				bar.Set(done, 0)
+			}
+		}
+	}
+}
+
+func safeStdout(cmd *cobra.Command) io.Writer {
+	if isTerminal(cmd.OutOrStdout()) {
+		return defused(cmd.OutOrStdout())
+	}
+	return cmd.OutOrStdout()
+}

@@ -1,0 +1,151 @@
+package aspect
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sentigraph/sentigraph/data"
+)
+
+// A Definition is an aspect that a user names, with examples of its targets.
+type Definition struct {
+	Name     string
+	Examples []string
+}
+
+const maxDefinitionBytes = 1 << 20
+
+// ReadDefinitions reads a file with an aspect on each line, its name first:
+//
+//	food: breakfast, dinner, coffee
+//	staff: receptionist, waiter
+//
+// Any of : = , ; | and a tab part the words, and quotes and brackets around them are
+// dropped, so a table, a YAML map of lists and TOML read the same. So does a JSON
+// object of lists. A name may come again, and # starts a line of comment.
+func ReadDefinitions(path string) ([]Definition, error) {
+	file, err := data.Open(path, "")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	content, err := io.ReadAll(io.LimitReader(file, maxDefinitionBytes+1))
+	var list []Definition
+	if err == nil {
+		list, err = parseDefinitions(content)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return list, nil
+}
+
+func parseDefinitions(content []byte) ([]Definition, error) {
+	d := definitions{places: map[string]int{}, owners: map[string]int{}}
+	var err error
+	switch {
+	case len(content) > maxDefinitionBytes:
+		err = errors.New("a list of aspects may be at most 1 MiB")
+	case data.CheckText(content) != nil:
+		err = errors.New("it is not UTF-8 text: save it as that")
+	case bytes.HasPrefix(bytes.TrimSpace(content), []byte("{")):
+		err = d.addJSON(content)
+	default:
+		err = d.addLines(string(content))
+	}
+	if err == nil && len(d.list) == 0 {
+		err = errors.New(`it names no aspect: write one a line, as in "food: breakfast, dinner"`)
+	}
+	return d.list, err
+}
+
+// definitions finds a definition's place by its name and by its examples' cores.
+type definitions struct {
+	list           []Definition
+	places, owners map[string]int
+}
+
+func (d *definitions) add(name string, examples []string) error {
+	if strings.TrimSpace(name) == "" {
+		return errors.New("the aspect has no name")
+	}
+	place, ok := d.places[strings.ToLower(name)]
+	if !ok {
+		place, d.list = len(d.list), append(d.list, Definition{Name: name})
+		d.places[strings.ToLower(name)] = place
+	}
+	for _, example := range examples {
+		_, core, _ := analyse(example)
+		if owner, ok := d.owners[core]; ok && owner != place {
+			return fmt.Errorf("%.60q is an example of both %.60q and %.60q", example, d.list[owner].Name, name)
+		}
+		d.owners[core] = place
+		d.list[place].Examples = append(d.list[place].Examples, example)
+	}
+	return nil
+}
+
+func (d *definitions) addJSON(content []byte) error {
+	var lists map[string][]string
+	if err := json.Unmarshal(content, &lists); err != nil {
+		return fmt.Errorf(`JSON must be an object of lists, as in {"food": ["breakfast"]}: %w`, err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		if err := d.add(name, lists[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *definitions) addLines(content string) error {
+	name := ""
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content), "\n") {
+		line = strings.TrimRight(line, " \t")
+		item, isItem := strings.CutPrefix(strings.TrimSpace(line), "- ")
+		words := splitWords(item)
+		switch {
+		case len(words) == 0 || words[0][0] == '#' || words[0] == "---":
+			continue
+		case len(words) > 1 && slices.Contains(nameHeadings, strings.ToLower(words[0])) && isExampleHeading(words[1]):
+			// What stands above a table's header is its title.
+			d.list = nil
+			clear(d.places)
+			clear(d.owners)
+			continue
+		case isItem && name != "" && !strings.Contains(item, ":"):
+		default:
+			name, words = words[0], words[1:]
+			if before, after, ok := strings.Cut(item, ":"); ok && !strings.Contains(before, "\t") {
+				name, words = trimWord(before), splitWords(after)
+			}
+		}
+		if err := d.add(name, words); err != nil {
+			return fmt.Errorf("line %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+var nameHeadings = []string{"aspect", "aspects", "name", "category", "topic"}
+
+func isExampleHeading(cell string) bool {
+	return slices.ContainsFunc([]string{"example", "word", "term", "target"}, func(s string) bool { return strings.Contains(strings.ToLower(cell), s) })
+}
+
+func splitWords(line string) (words []string) {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(":=,;|\t：，、", r) }) {
+		if word = trimWord(word); word != "" {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+func trimWord(word string) string { return strings.Trim(word, " \u00a0\"'“”[]") }
