@@ -4,13 +4,14 @@ import (
 	"context"
 	"hash/crc32"
 	"iter"
+	"math"
 	"unicode/utf8"
 
 	"github.com/sentigraph/sentigraph/extract/summary/internal/vector"
 	"github.com/sentigraph/sentigraph/internal/kernel"
 )
 
-// points has two unit vectors for each term. Without an embedder, meanings are zeros.
+// points has two vectors for each term, at most 1 long. Without an embedder, meanings are zeros.
 type points struct{ meanings, spellings kernel.Matrix }
 
 func locate(ctx context.Context, list []*term, embedder Embedder) (points, error) {
@@ -85,7 +86,9 @@ func spell(dst []float32, words []string) {
 			}
 		}
 	}
-	vector.Normalize(dst)
+	// Short words get short vectors: "tea" and "team" share their start by chance.
+	const doubt = 2
+	kernel.Scale(dst, float32(1/math.Sqrt(float64(kernel.Dot(dst, dst)+doubt))))
 }
 
 func (p points) len() int { return p.spellings.Rows }

@@ -34,7 +34,9 @@ func DefaultSkipGram() SkipGram {
 // the vectors, and their changes are merged in order, whatever the number of cores.
 const (
 	lanes      = 4
-	chunkWords = 4096
+	chunkWords = 1024
+	// A large corpus has up to maxStride times that between merges, so cores wait less.
+	maxStride, wordsPerStride = 4, 400_000
 )
 
 // Train returns a vector for each word from 0 to words-1, of which the sentences
@@ -63,7 +65,7 @@ func (s SkipGram) Train(ctx context.Context, sentences [][]int32, words int) ([]
 			var chunks [lanes][][]int32
 			for i := range chunks {
 				n := 0
-				for start := done; n < len(rest) && done-start < min(chunkWords, total/16+1); n++ {
+				for start := done; n < len(rest) && done-start < min(t.stride*chunkWords, total/16+1); n++ {
 					done += len(rest[n])
 				}
 				chunks[i], rest = rest[:n], rest[n:]
@@ -82,6 +84,7 @@ func (s SkipGram) Train(ctx context.Context, sentences [][]int32, words int) ([]
 
 type trainer struct {
 	SkipGram
+	stride       int
 	paths        [][]step
 	keep         []float32 // each word's chance of not being thinned out
 	words, nodes *table
@@ -90,7 +93,8 @@ type trainer struct {
 
 func newTrainer(s SkipGram, counts []int, total int, random *rand.Rand) *trainer {
 	t := &trainer{
-		SkipGram: s, paths: huffmanPaths(counts), keep: make([]float32, len(counts)),
+		SkipGram: s, stride: min(max(total/wordsPerStride, 1), maxStride),
+		paths: huffmanPaths(counts), keep: make([]float32, len(counts)),
 		words: newTable(len(counts), s.Width), nodes: newTable(len(counts), s.Width),
 	}
 	for i := range t.words.Data {
@@ -119,7 +123,7 @@ func (t *trainer) round(chunks [lanes][][]int32, rate float32) {
 		l.words.finish()
 		l.nodes.finish()
 	})
-	parallel.For(workers, 2, func(i int) { [...]*table{t.words, t.nodes}[i].merge() })
+	parallel.For(workers, 2, func(i int) { [...]*table{t.words, t.nodes}[i].merge(float32(t.stride * chunkWords / 4)) })
 }
 
 // A lane learns on one core.

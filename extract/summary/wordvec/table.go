@@ -50,9 +50,9 @@ func (d *draft) finish() {
 
 // merge applies the drafts' changes and empties them. Changes to a rare row add up,
 // as they would in turn. Every lane takes a busy row most of the way to its best
-// value, so there the sum would overshoot, and the mean is right.
-func (t *table) merge() {
-	const busy = 8 // visits
+// value, so there the sum would overshoot, and the mean is right. busy is the number
+// of visits around which one turns into the other.
+func (t *table) merge(busy float32) {
 	for i := range t.drafts {
 		d := &t.drafts[i]
 		for _, row := range d.rows {
