@@ -1,9 +1,9 @@
 // Command cluster scores each way of clustering, over five seeds, on 3,000 Amazon
 // reviews (by domain) and 3,000 GoEmotions comments (by emotion), as a Markdown table.
 //
-// Usage: cluster CORPORA EMOTIONS, a folder with dmaste and goemotions, and a lexicon
-// of emotions. The defaults were chosen on other texts: the first 1,000 reviews of
-// each domain, and GoEmotions' dev split.
+// Usage: cluster CORPORA EMOTIONS [VECTORS]: a folder with dmaste and goemotions, a
+// lexicon of emotions, and the only source of vectors to score. The defaults were chosen
+// on other texts: the first 1,000 reviews of each domain, and GoEmotions' dev split.
 package main
 
 import (
@@ -58,8 +58,8 @@ func readSets(corpora string) (sets [2][]graph.Document) {
 }
 
 func main() {
-	if len(os.Args) != 3 {
-		log.Fatal("usage: cluster CORPORA EMOTIONS")
+	if len(os.Args) < 3 {
+		log.Fatal("usage: cluster CORPORA EMOTIONS [VECTORS]")
 	}
 	ctx, sets, emotions := context.Background(), readSets(os.Args[1]), must(lexicon.Load(os.Args[2]))
 	tiny := must(pretrained.Load(ctx, "tiny"))
@@ -74,6 +74,9 @@ func main() {
 	}
 	made := map[string][][]float32{} // rows share their vectors
 	row := func(method cluster.Method, source, emotion string, weights cluster.Weights, words *lexicon.Lexicon) {
+		if len(os.Args) > 3 && os.Args[3] != source {
+			return
+		}
 		fmt.Printf("| `%s` | %s | %s |", method, source, emotion)
 		for set, docs := range sets {
 			var f, purity, rand []float64

@@ -29,7 +29,7 @@ func joinOpinionRows(path string, docs stream) stream {
 			return doc.Opinions == nil || yield(doc, nil)
 		}
 		for row, err := range docs {
-			if err != nil || data.FindField(row.Fields, "expression_offsets") < 0 || data.FindField(row.Fields, "polarity") < 0 {
+			if err != nil || len(row.Opinions) > 0 || data.FindField(row.Fields, "expression_offsets") < 0 || data.FindField(row.Fields, "polarity") < 0 {
 				if !flush() || !yield(row, err) {
 					return
 				}

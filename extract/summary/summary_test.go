@@ -211,6 +211,25 @@ func TestEveryWrittenTableReadsBack(t *testing.T) {
 	}
 }
 
+func FuzzOpinionRows(f *testing.F) {
+	f.Add("'=é bed ok", "bed", "[3:6]", "ok", "[7:9]")
+	f.Add("a b c", "", "", "a b c b", "[0:5 2:3]")
+	path := filepath.Join(f.TempDir(), "rows.jsonl")
+	f.Fuzz(func(t *testing.T, text, target, targetOffsets, expression, expressionOffsets string) {
+		row, _ := json.Marshal(map[string]string{
+			"text": text, "target": target, "target_offsets": targetOffsets,
+			"expression": expression, "expression_offsets": expressionOffsets, "polarity": "Negative",
+		})
+		if err := os.WriteFile(path, row, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		s, err := summary.Summarize(t.Context(), summary.Input{Path: path}.Documents(t.Context()), summary.Options{Quotes: 1})
+		if err == nil && (s.Negative != 1 || !utf8.ValidString(s.Aspects[0].Quotes[0].Parts()[1])) {
+			t.Errorf("%+v", s)
+		}
+	})
+}
+
 func BenchmarkSummarize(b *testing.B) {
 	docs := randomReviews(100000)
 	for b.Loop() {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -143,14 +145,25 @@ func TestParseDefinitions(t *testing.T) {
 	want := []Definition{{"food", []string{"breakfast", "ice cream"}}, {"staff", nil}}
 	for _, content := range []string{
 		"# ours\nfood: breakfast, ice cream\n\nstaff",
-		"Our aspects;\r\nAspect;Examples\r\nfood;\"breakfast, ice cream\"\r\nstaff;\r\n",
-		"aspect\tword\nfood\tbreakfast\nFood\tice cream\nstaff\n",
 		"---\nfood:\n  - breakfast\n  - ice cream\nstaff: []\n",
 		"food = [\"breakfast\", \"ice cream\"]\nstaff = []",
 		"- food: breakfast; ice cream\n- staff:",
 		`{"food": ["breakfast", "ice cream"], "staff": []}`,
 	} {
-		if got, err := parseDefinitions([]byte(content)); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := parseDefinitions("", []byte(content)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: %v, %v", content, got, err)
+		}
+	}
+	for name, content := range map[string]string{
+		"a.csv": "Our aspects;;\r\nExamples;Aspect;Note\r\n\"breakfast,\nice cream\";food;new\r\n;staff;new\r\n",
+		"b.tsv": "aspect\tword\nfood\tbreakfast\nFood\tice cream\nstaff\n",
+		"c.csv": "food,breakfast,ice cream\nstaff,,\n",
+	} {
+		path := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := ReadDefinitions(path); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: %v, %v", content, got, err)
 		}
 	}
@@ -158,7 +171,7 @@ func TestParseDefinitions(t *testing.T) {
 		"# none\n": "names no aspect", "food: tea\ndrink: the Tea": `line 2: "the Tea" is an example of both "food" and "drink"`,
 		": tea": "line 1: the aspect has no name", `{"food": 3}`: "object of lists", "caf\xe9": "not UTF-8",
 	} {
-		if _, err := parseDefinitions([]byte(content)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseDefinitions("", []byte(content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v, want %q", content, err, want)
 		}
 	}
@@ -167,7 +180,7 @@ func TestParseDefinitions(t *testing.T) {
 func FuzzDefinitions(f *testing.F) {
 	f.Add("food: tea, 'jam'\n- x\naspect,words\na=b", "the teas")
 	f.Fuzz(func(t *testing.T, content, target string) {
-		definitions, err := parseDefinitions([]byte(content))
+		definitions, err := parseDefinitions("", []byte(content))
 		if err != nil {
 			return
 		}

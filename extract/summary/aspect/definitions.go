@@ -27,8 +27,8 @@ const maxDefinitionBytes = 1 << 20
 //	staff: receptionist, waiter
 //
 // Any of : = , ; | and a tab part the words, and quotes and brackets around them are
-// dropped, so a table, a YAML map of lists and TOML read the same. So does a JSON
-// object of lists. A name may come again, and # starts a line of comment.
+// dropped, so a YAML map of lists and TOML read the same. So do a JSON object of lists
+// and a .csv or .tsv table. A name may come again, and # starts a line of comment.
 func ReadDefinitions(path string) ([]Definition, error) {
 	file, err := data.Open(path, "")
 	if err != nil {
@@ -38,7 +38,7 @@ func ReadDefinitions(path string) ([]Definition, error) {
 	content, err := io.ReadAll(io.LimitReader(file, maxDefinitionBytes+1))
 	var list []Definition
 	if err == nil {
-		list, err = parseDefinitions(content)
+		list, err = parseDefinitions(path, content)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -46,14 +46,16 @@ func ReadDefinitions(path string) ([]Definition, error) {
 	return list, nil
 }
 
-func parseDefinitions(content []byte) ([]Definition, error) {
+func parseDefinitions(path string, content []byte) ([]Definition, error) {
 	d := definitions{places: map[string]int{}, owners: map[string]int{}}
 	var err error
-	switch {
+	switch format, _ := data.FormatOf(path); {
 	case len(content) > maxDefinitionBytes:
 		err = errors.New("a list of aspects may be at most 1 MiB")
 	case data.CheckText(content) != nil:
 		err = errors.New("it is not UTF-8 text: save it as that")
+	case format == data.CSV || format == data.TSV:
+		err = d.addTable(path)
 	case bytes.HasPrefix(bytes.TrimSpace(content), []byte("{")):
 		err = d.addJSON(content)
 	default:
@@ -111,13 +113,7 @@ func (d *definitions) addLines(content string) error {
 		item, isItem := strings.CutPrefix(strings.TrimSpace(line), "- ")
 		words := splitWords(item)
 		switch {
-		case len(words) == 0 || words[0][0] == '#' || words[0] == "---":
-			continue
-		case len(words) > 1 && slices.Contains(nameHeadings, strings.ToLower(words[0])) && isExampleHeading(words[1]):
-			// What stands above a table's header is its title.
-			d.list = nil
-			clear(d.places)
-			clear(d.owners)
+		case len(words) == 0 || isRemark(words[0]):
 			continue
 		case isItem && name != "" && !strings.Contains(item, ":"):
 		default:
@@ -133,14 +129,59 @@ func (d *definitions) addLines(content string) error {
 	return nil
 }
 
-var nameHeadings = []string{"aspect", "aspects", "name", "category", "topic"}
+// addTable reads the rows under a header that has a name and examples. With no such
+// header, a row is a name and then examples.
+func (d *definitions) addTable(path string) error {
+	var rows []data.Row
+	var header []string
+	nameColumn := 0
+	for row, err := range data.Rows(path, data.RowOptions{}) {
+		if err != nil {
+			return err
+		}
+		if name := slices.IndexFunc(row.Cells, isNameHeading); name < 0 || !slices.ContainsFunc(row.Cells, isExampleHeading) {
+			rows = append(rows, row)
+		} else if header == nil {
+			rows, header, nameColumn = nil, row.Cells, name // what stood above it was a title
+		}
+	}
+	for _, row := range rows {
+		var name string
+		var examples []string
+		for i, cell := range row.Cells {
+			if i == nameColumn {
+				name = trimWord(cell)
+			} else if i >= len(header) || isExampleHeading(header[i]) || header[i] == "" && i > nameColumn {
+				examples = append(examples, splitWords(cell)...)
+			}
+		}
+		if before, after, ok := strings.Cut(name, ":"); ok && header == nil {
+			name, examples = trimWord(before), append(splitWords(after), examples...)
+		}
+		if isRemark(name) {
+			continue
+		}
+		if err := d.add(name, examples); err != nil {
+			return fmt.Errorf("line %d: %w", row.Line, err)
+		}
+	}
+	return nil
+}
+
+func isNameHeading(cell string) bool {
+	return slices.Contains([]string{"aspect", "aspects", "name", "category", "topic"}, strings.ToLower(trimWord(cell)))
+}
 
 func isExampleHeading(cell string) bool {
 	return slices.ContainsFunc([]string{"example", "word", "term", "target"}, func(s string) bool { return strings.Contains(strings.ToLower(cell), s) })
 }
 
+func isRemark(word string) bool {
+	return strings.HasPrefix(word, "#") || strings.HasPrefix(word, "```") || word == "---"
+}
+
 func splitWords(line string) (words []string) {
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(":=,;|\t：，、", r) }) {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(":=,;|\t\n：，、", r) }) {
 		if word = trimWord(word); word != "" {
 			words = append(words, word)
 		}

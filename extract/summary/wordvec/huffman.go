@@ -2,6 +2,7 @@ package wordvec
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -13,13 +14,16 @@ type step struct {
 
 // huffmanPaths returns the way up from each word with a count to the root of their
 // Huffman tree. Nodes are numbered from 0, and are fewer than the words.
-func huffmanPaths(counts []int) [][]step {
+func huffmanPaths(counts []int, random *rand.Rand) [][]step {
 	var leaves []int
 	for word, count := range counts {
 		if count > 0 {
 			leaves = append(leaves, word)
 		}
 	}
+	// Left in order, rare words that first occur together would share a branch, and so
+	// their vectors would tell how the input was sorted.
+	random.Shuffle(len(leaves), func(i, j int) { leaves[i], leaves[j] = leaves[j], leaves[i] })
 	slices.SortStableFunc(leaves, func(a, b int) int { return cmp.Compare(counts[a], counts[b]) })
 
 	// Nodes follow the words in weights and parents, and are made lightest first.

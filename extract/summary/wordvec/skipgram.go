@@ -94,7 +94,7 @@ type trainer struct {
 func newTrainer(s SkipGram, counts []int, total int, random *rand.Rand) *trainer {
 	t := &trainer{
 		SkipGram: s, stride: min(max(total/wordsPerStride, 1), maxStride),
-		paths: huffmanPaths(counts), keep: make([]float32, len(counts)),
+		paths: huffmanPaths(counts, random), keep: make([]float32, len(counts)),
 		words: newTable(len(counts), s.Width), nodes: newTable(len(counts), s.Width),
 	}
 	for i := range t.words.Data {

@@ -20,7 +20,7 @@ func TestHuffmanPaths(t *testing.T) {
 	// The example of Cormen et al., section 16.3, and a word that never occurs.
 	var lengths []int
 	codes := map[string]bool{}
-	for _, path := range huffmanPaths([]int{45, 13, 12, 0, 16, 9, 5}) {
+	for _, path := range huffmanPaths([]int{45, 13, 12, 0, 16, 9, 5}, rand.New(rand.NewPCG(1, 2))) {
 		code := ""
 		for _, s := range path {
 			code += string(rune('0' + int(s.turn)))
