@@ -34,34 +34,37 @@ type segment struct {
 // WriteHTML writes a page with a bar for each of the top largest aspects and groups,
 // which opens on its quotes. It has no script and loads nothing. A top of 0 shows all.
 func (s *Summary) WriteHTML(w io.Writer, top int) error {
-	const listedTargets = 30
 	page, err := template.New("report").Parse(reportPage)
 	if err != nil {
 		return err
 	}
-	aspects := s.shown(top)
+	// The sums of the rest would dwarf the aspects, so they get a chart of their own.
+	rows := s.shown(top)
+	named := namedRows(rows)
+	return page.Execute(w, map[string]any{
+		"Summary": s, "Overall": chart([]Aspect{s.whole(top)})[0].Groups, "Rows": chart(rows[:named]), "Rest": chart(rows[named:]),
+	})
+}
+
+// chart draws aspects to one scale, and the groups of each to another.
+func chart(aspects []Aspect) (rows []chartRow) {
+	const listedTargets = 30
 	var scale chartScale
 	for _, a := range aspects {
 		scale.fit(a.Sentiment)
 	}
-	toRow := func(a Aspect, scale chartScale) chartRow {
+	for _, a := range aspects {
 		row := scale.row(a)
 		row.Targets = a.Targets[:min(len(a.Targets), listedTargets)]
 		row.Unlisted = len(a.Targets) - len(row.Targets)
-		var inner chartScale
+		var groups []Aspect
 		for _, g := range a.Groups {
-			inner.fit(g.Sentiment)
+			groups = append(groups, Aspect{Name: g.Value, Sentiment: g.Sentiment, Quotes: g.Quotes})
 		}
-		for _, g := range a.Groups {
-			row.Groups = append(row.Groups, inner.row(Aspect{Name: g.Value, Sentiment: g.Sentiment, Quotes: g.Quotes}))
-		}
-		return row
+		row.Groups = chart(groups)
+		rows = append(rows, row)
 	}
-	var rows []chartRow
-	for _, a := range aspects {
-		rows = append(rows, toRow(a, scale))
-	}
-	return page.Execute(w, map[string]any{"Summary": s, "Rows": rows, "Overall": toRow(s.whole(top), scale).Groups})
+	return rows
 }
 
 // A chartScale is how many opinions fit on each side of the axis. Negative ones go to

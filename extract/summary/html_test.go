@@ -25,6 +25,7 @@ func TestReportInABrowser(t *testing.T) {
 		review("r2", "Alba", "rooms", " are ", "big", graph.Positive),
 		review("r3", "Bela", "room", " so ", "clean", graph.Positive),
 		review("r4", "Bela", "the room", " felt ", "cold", graph.Negative),
+		review("r5", "Cora", "", "", "Meh", graph.Neutral),
 		review(markup, markup, markup, " ", markup, graph.Negative))
 	var page strings.Builder
 	path := filepath.Join(t.TempDir(), "report.html")
@@ -70,7 +71,9 @@ func TestReportInABrowser(t *testing.T) {
 	want(`seen(".positive mark") + " " + seen(".negative blockquote p") + " " + seen("cite")`, "lovely|big|clean the room felt cold r4|r1|r2|r3")
 	do(chromedp.Click("#aspects details details rect.positive"))
 	want(`seen("#aspects details details cite")`, "r1|r2")
-	want(`all("script, main b, .chart b").length + document.title + all("cite").at(-1).textContent`, "0Summary · sentigraph"+markup)
+	want(`all("script, main b, .chart b").length + document.title + all("#aspects cite").at(-1).textContent`, "0Summary · sentigraph"+markup)
+	do(chromedp.Click("#rest rect"), chromedp.Click("#groups rect.positive"))
+	want(`seen("#rest cite, #groups cite")`, "r1|r2|r5")
 	do(chromedp.EmulateViewport(360, 700))
 	want(`document.documentElement.scrollWidth <= innerWidth && praise.width > 100`, "true")
 }

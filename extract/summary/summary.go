@@ -42,6 +42,8 @@ type Summary struct {
 	// Groups are the values of By, in order, over all aspects.
 	Groups  []Group  `json:"groups,omitempty"`
 	Aspects []Aspect `json:"aspects"`
+
+	quotes int // of each polarity
 }
 
 // NoTarget names the row of the opinions without a target, and NoValue the group of
@@ -113,7 +115,7 @@ func Summarize(ctx context.Context, docs iter.Seq2[graph.Document, error], o Opt
 }
 
 func (t *tally) summary(aspects []aspect.Aspect, rest []int) *Summary {
-	s := &Summary{Records: t.records, By: t.By}
+	s := &Summary{Records: t.records, By: t.By, quotes: t.Quotes}
 	rows := make([]int, len(t.targets.list)) // of each target
 	addRow := func(name string, members []int, isRest bool) {
 		a := Aspect{Name: name, Targets: []string{}, Expressions: []Expression{}, Quotes: []*Quote{}, isRest: isRest}
@@ -158,8 +160,8 @@ func (t *tally) addCells(s *Summary, rows []int) {
 		for _, sentiment := range [...]*Sentiment{&s.Sentiment, &whole.Sentiment, &a.Sentiment, &group.Sentiment} {
 			sentiment.Add(int(c.counts[graph.Positive]), int(c.counts[graph.Negative]), int(c.counts[graph.Neutral]))
 		}
-		for _, q := range c.quotes {
-			a.Quotes, group.Quotes = keepBest(a.Quotes, q, t.Quotes), keepBest(group.Quotes, q, t.Quotes)
+		for _, quotes := range [...]*[]*Quote{&whole.Quotes, &a.Quotes, &group.Quotes} {
+			s.offer(quotes, c.quotes)
 		}
 	}
 	if t.By == "" {
@@ -167,6 +169,13 @@ func (t *tally) addCells(s *Summary, rows []int) {
 		for i := range s.Aspects {
 			s.Aspects[i].Groups = nil
 		}
+	}
+}
+
+// offer adds to some quotes those of others that are among the best.
+func (s *Summary) offer(quotes *[]*Quote, others []*Quote) {
+	for _, q := range others {
+		*quotes = keepBest(*quotes, q, s.quotes)
 	}
 }
 

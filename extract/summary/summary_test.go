@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,6 +123,21 @@ func TestRowsAgreeWithCountingDirectly(t *testing.T) {
 	}
 	if err != nil || total != len(docs) {
 		t.Errorf("the CSV has %d opinions (%v)", total, err)
+	}
+}
+
+func TestTableSumsWhatItLeavesOut(t *testing.T) {
+	var table strings.Builder
+	if err := summarize(t, summary.Options{By: "hotel"}, randomReviews(600)...).WriteTable(&table, 1); err != nil {
+		t.Fatal(err)
+	}
+	var sums [2]int // of aspects and of values, the row for all among them
+	for _, row := range regexp.MustCompile(`(?m)^( *)\S.*?  +(\d+) `).FindAllStringSubmatch(table.String(), -1) {
+		n, _ := strconv.Atoi(row[2])
+		sums[len(row[1])/2] += n
+	}
+	if got := table.String(); sums[0] != 1200 || !strings.Contains(got, "(3 more aspects)") || !strings.Contains(got, "  (3 more)") {
+		t.Errorf("%v in\n%s", sums, got)
 	}
 }
 

@@ -117,32 +117,37 @@ func quotesOf(quotes []*Quote, polarity graph.Polarity) []*Quote {
 
 // shown returns the rows for people to read, with those past the top summed in one.
 func (s *Summary) shown(top int) []Aspect {
-	named := len(s.Aspects)
-	for named > 0 && s.Aspects[named-1].isRest {
-		named--
-	}
-	rows := slices.Clone(s.Aspects)
+	rows, named := slices.Clone(s.Aspects), namedRows(s.Aspects)
 	if top > 0 && named > top+1 {
 		more := Aspect{Name: fmt.Sprintf("(%d more aspects)", named-top), isRest: true}
 		for _, a := range rows[top:named] {
 			more.include(a.Sentiment)
+			s.offer(&more.Quotes, a.Quotes)
 			more.Targets = append(more.Targets, a.Name)
 		}
 		rows = slices.Replace(rows, top, named, more)
 	}
 	for i := range rows {
-		rows[i].Groups = largestGroups(rows[i].Groups, top)
+		rows[i].Groups = s.largestGroups(rows[i].Groups, top)
 	}
 	return rows
 }
 
+// namedRows counts the rows before those that sum the rest.
+func namedRows(rows []Aspect) int {
+	if i := slices.IndexFunc(rows, func(a Aspect) bool { return a.isRest }); i >= 0 {
+		return i
+	}
+	return len(rows)
+}
+
 // whole is the row for all opinions.
 func (s *Summary) whole(top int) Aspect {
-	return Aspect{Name: "(all)", Sentiment: s.Sentiment, Groups: largestGroups(s.Groups, top)}
+	return Aspect{Name: "(all)", Sentiment: s.Sentiment, Groups: s.largestGroups(s.Groups, top)}
 }
 
 // largestGroups keeps the top groups, in their order, and sums the others.
-func largestGroups(groups []Group, top int) []Group {
+func (s *Summary) largestGroups(groups []Group, top int) []Group {
 	if top == 0 || len(groups) <= top+1 {
 		return groups
 	}
@@ -159,6 +164,7 @@ func largestGroups(groups []Group, top int) []Group {
 			kept = append(kept, groups[i])
 		} else {
 			more.include(groups[i].Sentiment)
+			s.offer(&more.Quotes, groups[i].Quotes)
 		}
 	}
 	return append(kept, more)
