@@ -160,6 +160,9 @@ func parse(ctx context.Context, content []byte, o options) (*Model, error) {
 		}
 	}
 
+	if have, want := featureWidth(o.lexicon), featureWidth(words); o.lexicon != nil && have != want {
+		return nil, fmt.Errorf("it takes %d lexicon features, and the new lexicon gives %d: use one with as many classes, or train from the start", want, have)
+	}
 	m, err := build(ctx, *cmp.Or(o.config, &config), cmp.Or(o.lexicon, words), o)
 	if err != nil {
 		return nil, err

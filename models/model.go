@@ -126,14 +126,14 @@ func build(ctx context.Context, config Config, words *lexicon.Lexicon, o options
 		return nil, err
 	}
 	m.norm = nn.NewLayerNorm(&m.params, "norm", m.encoder.Width())
-	width := m.encoder.Width() + m.featureWidth()
+	width := m.encoder.Width() + featureWidth(m.Lexicon)
 	for i := range config.Layers {
 		m.lstms = append(m.lstms, nn.NewBiLSTM(&m.params, "lstm."+strconv.Itoa(i), width, config.Hidden))
 		width = 2 * config.Hidden
 	}
 	switch config.Head {
 	case "", Tagger:
-		m.head = newTaggerHead(&m.params, &m.Config, width, m.featureWidth())
+		m.head = newTaggerHead(&m.params, &m.Config, width, featureWidth(m.Lexicon))
 	case HeadFinalParser:
 		m.head = newParserHead(&m.params, &m.Config, width, graph.HeadFinal)
 	case HeadFirstParser:
@@ -151,11 +151,11 @@ func (m *Model) prepare(ctx context.Context, training bool) error {
 	return m.encoder.Prepare(ctx, training)
 }
 
-func (m *Model) featureWidth() int {
-	if m.Lexicon == nil {
+func featureWidth(words *lexicon.Lexicon) int {
+	if words == nil {
 		return 0
 	}
-	return m.Lexicon.FeatureWidth()
+	return words.FeatureWidth()
 }
 
 // A reading is a batch of sentences, with a row of states and of lexicon features for each word.
@@ -177,7 +177,7 @@ func (m *Model) read(p *nn.Pass, sentences [][]text.Word) (r reading, err error)
 	if err != nil {
 		return r, err
 	}
-	r.features = p.Input(vectors.Rows, m.featureWidth())
+	r.features = p.Input(vectors.Rows, featureWidth(m.Lexicon))
 	r.sentences, r.lengths = sentences, make([]int, len(sentences))
 	row := 0
 	for i, words := range sentences {

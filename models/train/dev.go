@@ -14,7 +14,7 @@ import (
 
 // confidences are the least confidences to choose among. F1 is highest when
 // opinions are kept from a probability of about half of it.
-var confidences = []float32{0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5}
+var confidences = []float32{0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6}
 
 // A Score is a model's SF1 on one dev set.
 type Score struct {
