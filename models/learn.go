@@ -42,14 +42,32 @@ func Examples(doc graph.Document) (examples []Example) {
 	return examples
 }
 
+// onWords returns the example with its spans counted in a regrouping of its words.
+func (e *Example) onWords(words []text.Word) *Example {
+	if len(words) == len(e.Words) {
+		return e
+	}
+	moved := &Example{words, e.Gold}
+	moved.Opinions = slices.Clone(e.Opinions)
+	for i := range moved.Opinions {
+		for _, role := range graph.Roles {
+			bytes := window{words: e.Words}.toBytes(e.Opinions[i].Span(role))
+			moved.Opinions[i].SetSpan(role, window{words: words}.toWords(bytes))
+		}
+	}
+	return moved
+}
+
 // Params returns what training changes.
 func (m *Model) Params() *nn.Params { return &m.params }
 
 // Learn returns the summed loss of the examples, and adds its gradient to p's.
 func (m *Model) Learn(p *nn.Pass, examples []*Example) (loss float64, err error) {
 	sentences := make([][]text.Word, len(examples))
+	examples = slices.Clone(examples)
 	for i, e := range examples {
-		sentences[i] = e.Words
+		examples[i] = e.onWords(m.encoder.Regroup(e.Words))
+		sentences[i] = examples[i].Words
 	}
 	r, err := m.read(p, sentences)
 	if err != nil {

@@ -31,6 +31,7 @@ func (m *Model) Predict(ctx context.Context, texts []string) ([][]graph.Opinion,
 					return nil, err
 				}
 			}
+			w.words = m.encoder.Regroup(w.words)
 			b.windows, b.texts, b.bytes = append(b.windows, w), append(b.texts, i), b.bytes+w.bytes()
 		}
 	}

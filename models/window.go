@@ -18,7 +18,7 @@ const (
 // to the window in whose core its expression starts.
 type window struct {
 	words []text.Word
-	core  graph.Fragment
+	core  graph.Fragment // in bytes of the text
 }
 
 func windows(s string) iter.Seq[window] {
@@ -30,7 +30,8 @@ func windows(s string) iter.Seq[window] {
 			}
 			for start := 0; start < len(sentence); start += step {
 				from, to := max(start-contextWords, 0), min(start+step+contextWords, len(sentence))
-				if !yield(window{sentence[from:to], graph.Fragment{Start: start - from, End: min(start+step, to) - from}}) {
+				core := graph.Fragment{Start: sentence[start].Start, End: sentence[min(start+step, to)-1].End}
+				if !yield(window{sentence[from:to], core}) {
 					return
 				}
 			}
@@ -39,7 +40,8 @@ func windows(s string) iter.Seq[window] {
 }
 
 func (w window) owns(o graph.Opinion) bool {
-	return w.core.Start <= o.Expression[0].Start && o.Expression[0].Start < w.core.End
+	start := w.words[o.Expression[0].Start].Start
+	return w.core.Start <= start && start < w.core.End
 }
 
 // bytes is roughly the work of reading the window.

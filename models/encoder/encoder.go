@@ -23,6 +23,9 @@ type Encoder interface {
 	// Prepare must follow the setting of the parameters and come before Encode.
 	// An encoder prepared for inference does not see later changes to them.
 	Prepare(ctx context.Context, training bool) error
+	// Regroup joins the characters of scripts without spaces into the units that
+	// the encoder knows. It returns the sentence itself if there are none.
+	Regroup(sentence []text.Word) []text.Word
 	// Encode returns a row for each word of the sentences, none of which is empty.
 	Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, error)
 }

@@ -39,6 +39,8 @@ func (e *ngrams) Width() int { return e.Config.Width }
 
 func (e *ngrams) Prepare(context.Context, bool) error { return nil }
 
+func (e *ngrams) Regroup(sentence []text.Word) []text.Word { return sentence }
+
 func (e *ngrams) Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, error) {
 	const usualIDs = 16
 	words := 0

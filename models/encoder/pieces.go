@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sentigraph/sentigraph/internal/nn"
@@ -59,6 +60,30 @@ func (t *transformer) appendSequences(in *packed, pieces []subword.Piece) {
 		}
 		in.ids, in.lengths = append(in.ids, end), append(in.lengths, to-from+2)
 	}
+}
+
+// Regroup makes a word of each piece that covers several characters. Apart they
+// would share one state, and spans would end inside them.
+func (t *transformer) Regroup(sentence []text.Word) []text.Word {
+	if !slices.ContainsFunc(sentence, func(w text.Word) bool { return w.Kind == text.Unspaced }) {
+		return sentence
+	}
+	continues := make([]bool, len(sentence))
+	forms, joined := spell(sentence)
+	for _, piece := range t.tokenizer.AppendPieces(nil, forms, joined) {
+		for i := piece.First + 1; i <= piece.Last; i++ {
+			continues[i] = sentence[i-1].Kind == text.Unspaced && sentence[i].Kind == text.Unspaced
+		}
+	}
+	var words []text.Word
+	for i, w := range sentence {
+		if last := len(words) - 1; continues[i] {
+			words[last].End, words[last].Form = w.End, words[last].Form+w.Form
+		} else {
+			words = append(words, w)
+		}
+	}
+	return words
 }
 
 // spell gives a sentence one spelling, however its punctuation was spaced: the

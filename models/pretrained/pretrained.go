@@ -17,14 +17,16 @@ import (
 )
 
 // Default is the model to use unless there is a reason for another.
-const Default = "tiny"
+const Default = "base"
 
 // Variables rather than a file system, which would copy a model to read it.
 var (
 	//go:embed tiny.model
 	tiny []byte
+	//go:embed base.model
+	base []byte
 
-	shipped = map[string][]byte{"tiny": tiny}
+	shipped = map[string][]byte{"tiny": tiny, "base": base}
 )
 
 // Names lists the shipped models.

@@ -98,6 +98,14 @@ func TestFindsPlainOpinions(t *testing.T) {
 	})
 }
 
+func TestSpansWithoutSpacesAreWords(t *testing.T) {
+	const text = "房间很干净，服务差！"
+	got := quote(text, predict(t, load(t, "base"), text)[0])
+	if want := []string{"/房间/很干净/positive", "/服务/差/negative"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestRepeatedWordsKeepTheirPlaces(t *testing.T) {
 	const text = "The tea was cold but the tea room was cosy"
 	eachModel(t, func(t *testing.T, m *models.Model) {
@@ -182,7 +190,7 @@ func devSet(t testing.TB) (gold []graph.Document, texts []string) {
 // saved models fails here.
 func TestDevScore(t *testing.T) {
 	gold, texts := devSet(t)
-	for name, floor := range map[string]float64{"tiny": 0.62} {
+	for name, floor := range map[string]float64{"tiny": 0.62, "base": 0.69} {
 		t.Run(name, func(t *testing.T) {
 			predicted := slices.Clone(gold)
 			for i, opinions := range predict(t, load(t, name), texts...) {
