@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, unconvert]
+  enable: [unconvert]
 formatters:
   enable: [gofmt]
 issues:

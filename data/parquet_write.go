@@ -142,7 +142,7 @@ const (
 // A parquetWriter writes a row a record, with the shape of a SemEval record.
 type parquetWriter struct {
 	losses
-	w       *parquet.Writer
+	w       *parquet.GenericWriter[any]
 	columns *fieldColumns
 	idType  columnType
 	types   []columnType
@@ -157,7 +157,7 @@ func newParquetWriter(w io.Writer) Writer {
 	return &sampledWriter{start: func(sample []graph.Document) Writer {
 		p := &parquetWriter{columns: newFieldColumns(sample, idKey, textKey, opinionsKey)}
 		p.chooseTypes(sample)
-		p.w = parquet.NewWriter(w, p.schema(),
+		p.w = parquet.NewGenericWriter[any](w, p.schema(),
 			parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1), parquet.DefaultEncoding(&parquet.Plain),
 			parquet.SkipPageBounds(textKey), parquet.KeyValueMetadata(parquetMarker, "1"))
 		return p
