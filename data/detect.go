@@ -3,6 +3,9 @@ package data
 import (
 	"bufio"
 	"bytes"
+	"slices"
+	"strings"
+	"unicode"
 )
 
 // detectBinary returns the file's format if that is not one of text.
@@ -31,13 +34,35 @@ func (in *input) detectText() Format {
 			return JSONL
 		}
 	}
-	if tripletColumn(firstLine(in.text)) >= 0 {
+	switch line := firstLine(in.text); {
+	case tripletColumn(line) >= 0:
 		return ASTE
-	}
-	if (in.TextField != "" || in.IDField != "") && (!named || in.label == "") {
+	case opensCoNLLU(string(line)):
+		return CoNLLU
+	case (in.TextField != "" || in.IDField != "") && (!named || in.label == ""):
 		return CSV // only a table has fields; but a folder may hold both kinds
+	case !named && isHeaderLine(string(line)):
+		return CSV
 	}
 	return Text
+}
+
+func opensCoNLLU(line string) bool {
+	key, _, found := strings.Cut(line, " = ")
+	return found && slices.Contains([]string{"# " + idKey, "# " + textKey, "# newdoc id", "# global.columns"}, key)
+}
+
+// isHeaderLine reports whether a line is bare names between delimiters, one of them
+// a text's. Prose has spaces after its commas, longer clauses or other punctuation.
+func isHeaderLine(line string) bool {
+	const mostSpaces = 3
+	cells := strings.FieldsFunc(strings.ReplaceAll(line, `"`, ""), func(r rune) bool { return strings.ContainsRune(",;\t|", r) })
+	isProse := func(cell string) bool {
+		return cell[0] == ' ' || strings.Count(cell, " ") > mostSpaces || strings.HasSuffix(cell, ".") ||
+			strings.ContainsFunc(cell, func(r rune) bool { return unicode.IsPunct(r) && !strings.ContainsRune("_-./()#:", r) })
+	}
+	namesText := func(cell string) bool { return !strings.Contains(cell, " ") && isTextName(cell) }
+	return len(cells) > 1 && slices.ContainsFunc(cells, namesText) && !slices.ContainsFunc(cells, isProse)
 }
 
 // peekUntil returns the start of r, once that is enough or is all that fits the
