@@ -3,6 +3,7 @@ package eval
 import (
 	"encoding/binary"
 	"iter"
+	"slices"
 
 	"github.com/sentigraph/sentigraph/graph"
 )
@@ -64,6 +65,9 @@ func newPair(gold, predicted *side, length int) pair {
 }
 
 func (o Options) newSide(doc *graph.Document, g *grid) *side {
+	if o.IgnoreHolders {
+		doc = mergeHolders(*doc)
+	}
 	s := &side{doc: doc, opinions: make([]graph.Opinion, len(doc.Opinions))}
 	for i, opinion := range doc.Opinions {
 		if o.IgnoreHolders {
@@ -82,6 +86,23 @@ func (o Options) newSide(doc *graph.Document, g *grid) *side {
 		s.opinions[i] = opinion
 	}
 	return s
+}
+
+// mergeHolders makes one opinion, with the best confidence, of those that differ
+// only in their holder. Without holders they would be repeats, and each would count.
+func mergeHolders(doc graph.Document) *graph.Document {
+	var merged []graph.Opinion
+	places := map[string]int{}
+	for _, o := range doc.Opinions {
+		key := identity(&graph.Opinion{Target: o.Target, Expression: o.Expression, Polarity: o.Polarity})
+		if i, seen := places[key]; seen && !slices.Equal(merged[i].Holder, o.Holder) {
+			merged[i].Confidence = max(merged[i].Confidence, o.Confidence)
+			continue
+		}
+		places[key], merged = len(merged), append(merged, o)
+	}
+	doc.Opinions = merged
+	return &doc
 }
 
 func (s *side) matchAgainst(other *side) {

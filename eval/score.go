@@ -15,6 +15,7 @@ import "github.com/sentigraph/sentigraph/graph"
 // Options change what is scored. The zero value gives the task's score.
 type Options struct {
 	// IgnoreHolders takes every holder as absent, for gold files that mark none.
+	// Opinions that differ only in their holder then count as one.
 	IgnoreHolders bool
 }
 

@@ -81,6 +81,19 @@ func TestIgnoreHolders(t *testing.T) {
 	}
 }
 
+func TestIgnoredHoldersMakeNoRepeats(t *testing.T) {
+	const text = "Ann and Bo loved the pool and the beds"
+	gold := one(text, "|pool|loved|pos")
+	r := mustScore(t, Options{IgnoreHolders: true}, gold, one(text, "Ann|pool|loved|pos", "Bo|pool|loved|pos", "Bo|beds|loved|pos"))
+	wantNear(t, "precision", r.Precision, 1.0/2)
+	if want := (Counts{Opinions: 2}); r.Predicted != want {
+		t.Errorf("got %+v, want %+v", r.Predicted, want)
+	}
+	if r := mustScore(t, Options{IgnoreHolders: true}, gold, one(text, "Bo|pool|loved|pos", "Bo|pool|loved|pos")); r.Predicted.Repeats != 1 {
+		t.Errorf("a true repeat was hidden: %+v", r.Predicted)
+	}
+}
+
 func TestGoldAloneChoosesTokens(t *testing.T) {
 	const text = "Great pool."
 	for offGrid, want := range []Tokens{SpaceTokens, SpaceTokens, WordTokens} {
