@@ -29,6 +29,7 @@ func (r *run) identity(ctx context.Context) (identity, error) {
 		"--text-field":     r.job.Read.TextField,
 		"--id-field":       r.job.Read.IDField,
 		"--encoding":       strings.ToLower(r.job.Read.Encoding),
+		"--sheet":          r.job.Read.Sheet,
 		"--to":             string(r.job.Format),
 	}, err
 }

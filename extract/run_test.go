@@ -158,6 +158,9 @@ func TestResumeRefusesAnotherJobAndKeepsTheResults(t *testing.T) {
 	otherField := job
 	otherField.Read.IDField = "text"
 	refused(New(&fakeModel{}), otherField, "--id-field changed")
+	otherSheet := job
+	otherSheet.Read.Sheet = "May"
+	refused(New(&fakeModel{}), otherSheet, "--sheet changed")
 	writeFile(t, "in.jsonl", strings.Replace(reviews(), "Café 299", "Cafè 299", 1))
 	refused(New(&fakeModel{}), job, "the input changed")
 
