@@ -96,6 +96,7 @@ func (r *asteReader) add(raw []byte) error {
 func (r *asteReader) release() error {
 	for _, line := range r.waiting {
 		r.in.line = line.number
+		r.in.markAnnotated()
 		doc, err := r.document(line)
 		if err := r.in.emit(doc, line.raw, err); err != nil {
 			return err

@@ -78,6 +78,7 @@ func (in *input) emitBrat(stem string, about graph.Document) error {
 	}
 	doc := in.newDocument(string(text))
 	doc.ID, doc.NumericID, doc.Fields = about.ID, about.NumericID, about.Fields
+	in.markAnnotated()
 	if err := CheckText(bytes.ReplaceAll(text, []byte{0}, []byte(" "))); err != nil || in.IgnoreOpinions {
 		return in.emit(doc, text, err)
 	}

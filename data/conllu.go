@@ -47,6 +47,7 @@ type conlluToken struct {
 }
 
 func readCoNLLU(in *input) error {
+	in.markAnnotated()
 	var s conlluSentence
 	finish := func() error {
 		done := s

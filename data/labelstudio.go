@@ -68,6 +68,7 @@ func (r *recordReader) task(members []graph.Field) (graph.Document, error) {
 			return doc, fmt.Errorf("%s: %w", name, err)
 		}
 		if answer != nil {
+			r.in.markAnnotated()
 			doc.Opinions = nil
 			return doc, r.in.addResults(&doc, answer.Result)
 		}

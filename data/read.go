@@ -36,6 +36,9 @@ type ReadOptions struct {
 	Strict bool
 	// BytesRead, if set, grows by the bytes taken from files as they are stored.
 	BytesRead *atomic.Int64
+	// Annotated, if set, becomes true at the first record that has a place for
+	// opinions, even an empty one, and so is no plain text.
+	Annotated *atomic.Bool
 }
 
 // Read streams the documents of a file, of a folder's files, or of standard input
@@ -199,6 +202,12 @@ func (in *input) count(bytes int64) {
 	in.counted += bytes
 	if in.BytesRead != nil {
 		in.BytesRead.Add(bytes)
+	}
+}
+
+func (in *input) markAnnotated() {
+	if in.Annotated != nil {
+		in.Annotated.Store(true)
 	}
 }
 

@@ -81,7 +81,7 @@ func (r *recordReader) documentAt(fields []graph.Field, id, text int) (_ graph.D
 		switch {
 		case i == id || i == text || field.Name == opinionsKey && isNull(field.Value):
 		case field.Name == opinionsKey && isArray(field.Value):
-			if !r.in.IgnoreOpinions {
+			if r.in.markAnnotated(); !r.in.IgnoreOpinions {
 				r.opinions.in = r.in
 				err = r.opinions.read(&doc, field.Value)
 			}

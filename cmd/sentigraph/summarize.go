@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -130,16 +129,6 @@ func (f *summarizeFlags) check(input string) error {
 	return checkOutputAgainst(f.output, input, f.input.Read, f.aspects, f.model)
 }
 
-// checkOutputAgainst refuses an output that is the input, or another file that a flag names.
-func checkOutputAgainst(output, input string, o data.ReadOptions, others ...string) error {
-	o.OnSkip = nil
-	others = slices.DeleteFunc(others, func(path string) bool {
-		info, err := os.Stat(path)
-		return err != nil || info.IsDir()
-	})
-	return data.CheckOutput(output, append(others, input), o)
-}
-
 // addOpinionFlags adds the flags of a command that reads opinions, or finds them first.
 func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *string, usualModel string) {
 	addInputFlags(cmd, &in.Read)
@@ -150,20 +139,27 @@ func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *string, usual
 func readOpinions(cmd *cobra.Command, in summary.Input, path, model string) iter.Seq2[graph.Document, error] {
 	in.Path = path
 	in.Read.OnProblem = func(p data.Problem) { cmd.PrintErrln("warning:", p.Outcome()) }
+	extracted := false
 	in.Model = func() (extract.Model, error) {
+		extracted = true
 		cmd.PrintErrln("finding the texts' opinions with the model", model)
 		return loadModel(cmd, model)
 	}
 	return func(yield func(graph.Document, error) bool) {
-		bar, done := newProgressBar(cmd, "reading", "records"), int64(0)
+		bar, done, opinions := newProgressBar(cmd, "reading", "records"), int64(0), 0
 		defer bar.Clear()
 		for doc, err := range in.Documents(cmd.Context()) {
 			if !yield(doc, cmp.Or(err, cmd.Context().Err())) {
 				return
 			}
+			opinions += len(doc.Opinions)
 			if done++; done%100 == 0 {
 				bar.Set(done, 0)
 			}
+		}
+		if done > 0 && opinions == 0 && !extracted {
+			bar.Clear()
+			cmd.PrintErrln("the input's records are marked as having no opinions: --extract finds them in the texts")
 		}
 	}
 }

@@ -198,6 +198,11 @@ func TestInputExtractsOnlyFromPlainTexts(t *testing.T) {
 		{"a.jsonl", `{"text": "my \"opinions\": [none]"}`, false, 1, 1},
 		{"a.json", `[{"text": "fine", "opinions": []}]`, false, 1, 0},
 		{"a.json", `[{"text": "fine", "opinions": []}]`, true, 1, 1},
+		{"a.jsonl", `{"text": "` + strings.Repeat("fine ", 20000) + `", "opinions": []}`, false, 1, 0},
+		{"a.jsonl", `{"text": "fine", "survey": {"opinions": [4, 5]}}`, false, 1, 1},
+		{"a.txt", "fine####[]\n", false, 1, 0},
+		{"a.json", `[{"data": {"text": "fine"}, "annotations": [{"result": []}]}]`, false, 1, 0},
+		{"a.json", `[{"data": {"text": "fine"}, "annotations": []}]`, false, 1, 1},
 		{"a.txt", "", false, 0, 0},
 	} {
 		in := summary.Input{Path: filepath.Join(t.TempDir(), c.name), Extract: c.extract, Model: func() (extract.Model, error) { return praiser{}, nil }}

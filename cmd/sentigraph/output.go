@@ -1,0 +1,23 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"slices"
+
+	"github.com/sentigraph/sentigraph/data"
+)
+
+// checkOutputAgainst refuses an output that is the input, or another file that a flag names.
+func checkOutputAgainst(output, input string, o data.ReadOptions, others ...string) error {
+	return cmp.Or(checkSpares(output, others...), data.CheckOutput(output, []string{input}, o))
+}
+
+// checkSpares refuses an output that is one of the files. Names of no file are passed over.
+func checkSpares(output string, files ...string) error {
+	files = slices.DeleteFunc(slices.Clone(files), func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || info.IsDir()
+	})
+	return data.CheckOutput(output, files, data.ReadOptions{})
+}
