@@ -169,7 +169,9 @@ func parse(ctx context.Context, content []byte, o options) (*Model, error) {
 	}
 	m.History = history
 	for _, param := range m.params.All() {
-		if err := f.Fill(param.Name, param.Matrix); err != nil {
+		if err := f.Fill(param.Name, param.Matrix); err != nil && o.config != nil {
+			return nil, fmt.Errorf("%w: the recipe's [model] must describe this model in full, or be left out", err)
+		} else if err != nil {
 			return nil, err
 		}
 	}

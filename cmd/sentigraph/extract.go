@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -110,7 +112,12 @@ func (f *extractFlags) check(cmd *cobra.Command, args []string) error {
 			return fmt.Errorf("--text %.40q is not UTF-8: check the terminal's encoding", text)
 		}
 	}
-	return nil
+	for _, arg := range args {
+		if _, err := os.Stat(arg); err != nil && strings.Contains(arg, " ") {
+			return fmt.Errorf("%w (if it is a text, give it with --text)", err)
+		}
+	}
+	return cmp.Or(checkSpares(f.job.Output, modelFile(f.model)), checkSpares(f.job.Rejects, modelFile(f.model)))
 }
 
 func sendToStdout(cmd *cobra.Command, job *extract.Job) {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/sentigraph/sentigraph/internal/hub"
@@ -10,6 +12,14 @@ import (
 
 func loadModel(cmd *cobra.Command, name string) (*models.Model, error) {
 	return pretrained.Load(cmd.Context(), name, modelOptions(cmd)...)
+}
+
+// modelFile returns the path of a model, or nothing for a shipped one.
+func modelFile(name string) string {
+	if slices.Contains(pretrained.Names(), name) {
+		return ""
+	}
+	return name
 }
 
 // modelOptions make a model's downloads show on standard error.

@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -71,6 +73,14 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	if (given("dev") || given("language")) && !given("train") || given("layers") && !given("encoder") {
 		return errors.New("--dev and --language go with --train, and --layers with --encoder")
 	}
+	if given("epochs") && f.epochs < 1 {
+		return errors.New("--epochs must be 1 or more")
+	}
+	// The checkpoint is removed at the end, so it can be no input either.
+	read := append([]string{modelFile(f.job.InitName)}, args...)
+	if err := cmp.Or(checkSpares(f.job.Output, read...), checkSpares(f.job.CheckpointPath(), read...)); err != nil {
+		return err
+	}
 	if given("train") {
 		f.set.Name = "dev"
 		recipe.Sets = []train.Set{f.set}
@@ -104,8 +114,14 @@ func runTrain(cmd *cobra.Command, job train.Job) error {
 	job.ModelOptions, job.Notify, job.OnStep = modelOptions(cmd), progress.notify, progress.step
 	job.OnEpoch = func(e train.Epoch) { job.Notify(describeEpoch(e)) }
 	run, err := job.Run(cmd.Context())
-	if err == nil {
+	switch {
+	case err == nil:
 		job.Notify(fmt.Sprintf("wrote %s: epoch %d, dev SF1 %.1f", job.Output, run.Epoch, 100*run.DevSF1))
+	case errors.Is(err, context.Canceled):
+		if _, err := os.Stat(job.CheckpointPath()); err == nil {
+			job.Notify(fmt.Sprintf("the finished epochs are in %s: add --resume to go on from them", job.CheckpointPath()))
+		}
+		return interrupted{}
 	}
 	return err
 }

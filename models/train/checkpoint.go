@@ -30,7 +30,8 @@ type progress struct {
 	BestSF1   float64 `json:"best_sf1"`
 }
 
-func (t *trainer) checkpointPath() string { return t.Output + ".checkpoint" }
+// CheckpointPath is where the run keeps its checkpoint.
+func (j Job) CheckpointPath() string { return j.Output + ".checkpoint" }
 
 func (t *trainer) identity() (string, error) {
 	hash := sha256.New()
@@ -59,11 +60,11 @@ func (t *trainer) saveCheckpoint() error {
 	for i, param := range t.model.Params().All() {
 		f.PutFloat32(momentsPrefix+param.Name, t.optimizer.Moments[i])
 	}
-	return atomicfile.Write(t.checkpointPath(), f.Write)
+	return atomicfile.Write(t.CheckpointPath(), f.Write)
 }
 
 func (t *trainer) resume() error {
-	content, err := os.ReadFile(t.checkpointPath())
+	content, err := os.ReadFile(t.CheckpointPath())
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Notify("there is no checkpoint to resume, so training starts from the beginning")
 		return nil
@@ -72,7 +73,7 @@ func (t *trainer) resume() error {
 		err = t.restore(content)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot resume %s: %w", t.checkpointPath(), err)
+		return fmt.Errorf("cannot resume %s: %w", t.CheckpointPath(), err)
 	}
 	t.Notify(fmt.Sprintf("resuming after epoch %d", t.progress.Epoch))
 	return nil

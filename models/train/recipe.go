@@ -118,10 +118,16 @@ func ReadRecipe(path, dataFolder string) (Recipe, error) {
 		err = tomlfile.Decode(content, &r)
 	}
 	if err != nil {
+		if format, _ := data.FormatOf(path); format.CanRead() {
+			err = fmt.Errorf("%w (if it is a file of data, put --train before it)", err)
+		}
 		return r, fmt.Errorf("recipe %s:%w", path, err)
 	}
 	r.Lexicon = tomlfile.Within(filepath.Dir(path), r.Lexicon)
-	for _, set := range r.Sets {
+	for n, set := range r.Sets {
+		if len(set.Train)+len(set.Dev) == 0 {
+			return r, fmt.Errorf("recipe %s: [[data]] number %d names no train or dev file", path, n+1)
+		}
 		for _, files := range [][]string{set.Train, set.Dev} {
 			for i := range files {
 				files[i] = tomlfile.Within(cmp.Or(dataFolder, filepath.Dir(path)), files[i])

@@ -98,7 +98,7 @@ func (j Job) Run(ctx context.Context) (models.Run, error) {
 	if err != nil {
 		return models.Run{}, err
 	}
-	return *t.record(), os.Remove(t.checkpointPath())
+	return *t.record(), os.Remove(t.CheckpointPath())
 }
 
 func (t *trainer) start(ctx context.Context) (err error) {
@@ -135,6 +135,9 @@ func (t *trainer) start(ctx context.Context) (err error) {
 
 // checkOutput fails now for what would otherwise fail, or do harm, hours later.
 func (t *trainer) checkOutput() error {
+	if t.Output == "" || t.Output == "-" {
+		return errors.New("a model is written to a file: name it with -o")
+	}
 	var inputs []string
 	if t.Recipe.Lexicon != "" {
 		inputs = append(inputs, t.Recipe.Lexicon)
@@ -149,7 +152,7 @@ func (t *trainer) checkOutput() error {
 		return fmt.Errorf("the output %s is a folder: name a file", t.Output)
 	}
 	writable := errors.New("writable")
-	if err := atomicfile.Write(t.checkpointPath(), func(io.Writer) error { return writable }); !errors.Is(err, writable) {
+	if err := atomicfile.Write(t.CheckpointPath(), func(io.Writer) error { return writable }); !errors.Is(err, writable) {
 		return err
 	}
 	return nil
