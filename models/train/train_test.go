@@ -86,21 +86,26 @@ func run(t *testing.T, job Job) []byte {
 	return content
 }
 
+func checkKnowsToys(t *testing.T, m *models.Model) {
+	t.Helper()
+	for _, doc := range toyDocuments() {
+		got, err := m.Predict(t.Context(), []string{doc.Text})
+		check(t, err)
+		for i := range got[0] {
+			got[0][i].Confidence = 0
+		}
+		if !reflect.DeepEqual(got[0], doc.Opinions) {
+			t.Errorf("%q gives %v, want %v", doc.Text, got[0], doc.Opinions)
+		}
+	}
+}
+
 func TestLearnsEveryShapeOfOpinion(t *testing.T) {
 	for name, transformer := range map[string]string{"ngrams": "", "transformer": testencoder.Folder(t)} {
 		t.Run(name, func(t *testing.T) {
 			m, err := models.Parse(t.Context(), run(t, toyJob(t, transformer, 5)), name)
 			check(t, err)
-			for _, doc := range toyDocuments() {
-				got, err := m.Predict(t.Context(), []string{doc.Text})
-				check(t, err)
-				for i := range got[0] {
-					got[0][i].Confidence = 0
-				}
-				if !reflect.DeepEqual(got[0], doc.Opinions) {
-					t.Errorf("%q gives %v, want %v", doc.Text, got[0], doc.Opinions)
-				}
-			}
+			checkKnowsToys(t, m)
 		})
 	}
 }
