@@ -25,8 +25,10 @@ var (
 	tiny []byte
 	//go:embed base.model
 	base []byte
+	//go:embed large.model
+	large []byte
 
-	shipped = map[string][]byte{"tiny": tiny, "base": base}
+	shipped = map[string][]byte{"tiny": tiny, "base": base, "large": large}
 )
 
 // Names lists the shipped models.

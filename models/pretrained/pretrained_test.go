@@ -190,7 +190,7 @@ func devSet(t testing.TB) (gold []graph.Document, texts []string) {
 // saved models fails here.
 func TestDevScore(t *testing.T) {
 	gold, texts := devSet(t)
-	for name, floor := range map[string]float64{"tiny": 0.62, "base": 0.69} {
+	for name, floor := range map[string]float64{"tiny": 0.62, "base": 0.69, "large": 0.71} {
 		t.Run(name, func(t *testing.T) {
 			predicted := slices.Clone(gold)
 			for i, opinions := range predict(t, load(t, name), texts...) {
