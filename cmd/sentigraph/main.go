@@ -47,8 +47,11 @@ func version() string {
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "sentigraph",
-		Short:         "Find who feels what about what, in text of many languages",
+		Use:   "sentigraph",
+		Short: "Find who feels what about what, in text of many languages",
+		Example: `  sentigraph extract --text "We loved the garden, but the breakfast was terrible."
+  sentigraph extract reviews.csv --model tiny -o graphs.html
+  sentigraph summarize reviews.csv`,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -66,5 +69,6 @@ func newRootCommand() *cobra.Command {
 		newDataCommand(),
 		newLexiconCommand(),
 	)
+	addShellCompletion(root)
 	return root
 }
