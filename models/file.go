@@ -39,11 +39,12 @@ type Run struct {
 // A Source is a file of labelled texts.
 type Source struct {
 	Name string `json:"name"`
-	// Use is "train" or "dev".
+	// Use is "train", "dev" or "unlabelled".
 	Use string `json:"use"`
 	// Language is what the recipe said, or empty if it is not known.
 	Language string `json:"language,omitempty"`
-	// ModelLabelled says that its opinions have confidences, as a model's do.
+	// ModelLabelled says that its opinions have confidences, as a model's do, or
+	// that it came by way of a teacher.
 	ModelLabelled bool `json:"model_labelled,omitempty"`
 	Records       int  `json:"records"`
 	// Digest is a SHA-256 of the texts and opinions.

@@ -13,6 +13,8 @@ import (
 type Example struct {
 	Words []text.Word
 	relation.Gold
+	// Lesson, unless nil, is learned in place of the gold.
+	Lesson *Lesson
 }
 
 // Examples splits a document as Predict does. An opinion whose target lies in
@@ -47,7 +49,7 @@ func (e *Example) onWords(words []text.Word) *Example {
 	if len(words) == len(e.Words) {
 		return e
 	}
-	moved := &Example{words, e.Gold}
+	moved := &Example{Words: words, Gold: e.Gold}
 	moved.Opinions = slices.Clone(e.Opinions)
 	for i := range moved.Opinions {
 		for _, role := range graph.Roles {
@@ -66,7 +68,9 @@ func (m *Model) Learn(p *nn.Pass, examples []*Example) (loss float64, err error)
 	sentences := make([][]text.Word, len(examples))
 	examples = slices.Clone(examples)
 	for i, e := range examples {
-		examples[i] = e.onWords(m.encoder.Regroup(e.Words))
+		if e.Lesson == nil { // a lesson is about its teacher's words
+			examples[i] = e.onWords(m.encoder.Regroup(e.Words))
+		}
 		sentences[i] = examples[i].Words
 	}
 	r, err := m.read(p, sentences)

@@ -43,13 +43,16 @@ func (h taggerHead) loss(p *nn.Pass, r reading, examples []*Example) (loss float
 	var candidates []relation.Sentence
 	var golds []*relation.Gold
 	for i, e := range examples {
+		if e.Lesson != nil {
+			continue
+		}
 		predicted, gold, differs := sentences[i], relation.Sentence{Row: sentences[i].Row}, false
 		for _, role := range graph.Roles {
 			if role == graph.Holder && e.HoldersUnknown {
 				continue
 			}
 			tags := graph.EncodeTags(e.Opinions, role, len(e.Words))
-			loss += predictedTags.Loss(p, role, gold.Row, tags)
+			loss += predictedTags[role].Loss(p, gold.Row, nn.Certain(tags))
 			for _, f := range graph.DecodeTags(tags) {
 				gold.Spans[role] = append(gold.Spans[role], tagger.Span{Fragment: f})
 			}
@@ -61,5 +64,5 @@ func (h taggerHead) loss(p *nn.Pass, r reading, examples []*Example) (loss float
 			candidates, golds = append(candidates, predicted), append(golds, &e.Gold)
 		}
 	}
-	return loss + h.relation.Forward(p, r.states, r.features, candidates).Loss(golds)
+	return loss + h.relation.Forward(p, r.states, r.features, candidates).Loss(golds) + h.lessonLoss(p, r, predictedTags, examples)
 }

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sentigraph/sentigraph/internal/tomlfile"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 	"github.com/sentigraph/sentigraph/models/train"
 )
@@ -19,6 +21,8 @@ type trainFlags struct {
 	job                                train.Job
 	set                                train.Set
 	dataFolder, encoder, head, lexicon string
+	teacher                            string
+	unlabelled                         []string
 	epochs, layers                     int
 	seed                               uint64
 }
@@ -32,6 +36,7 @@ func newTrainCommand() *cobra.Command {
 The epoch with the best dev SF1 is written to the output. Without --dev, a part of --train is held out.`,
 		Example: `  sentigraph train --train train.json --dev dev.json -o mine.model
   sentigraph train --init base --train mine.json -o mine.model
+  sentigraph train --init tiny --train mine.json --teacher large --unlabelled reviews.csv -o mine.model
   sentigraph train models/pretrained/tiny.toml --data corpora -o tiny.model`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -52,6 +57,8 @@ The epoch with the best dev SF1 is written to the output. Without --dev, a part 
 	flags.IntVar(&f.layers, "layers", 0, "how many of --encoder's lower layers to keep (default: all)")
 	flags.StringVar(&f.head, "head", "", "what finds the opinions, by `name`: tagger (the default), or the graph parser head-final or head-first")
 	flags.StringVar(&f.lexicon, "lexicon", "", "a lexicon `file` whose features the model takes")
+	flags.StringVar(&f.teacher, "teacher", "", "the name or path of a `model` that labels --unlabelled")
+	flags.StringArrayVar(&f.unlabelled, "unlabelled", nil, "a `file` of texts to learn from as the teacher labels them (repeatable)")
 	flags.IntVar(&f.epochs, "epochs", 0, "passes over the data (default: to suit the model)")
 	flags.Uint64Var(&f.seed, "seed", 0, "the seed of the starting weights, the order and the dropout")
 	flags.BoolVar(&f.job.Resume, "resume", false, "go on from the checkpoint of a run that was stopped")
@@ -76,14 +83,22 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	if given("epochs") && f.epochs < 1 {
 		return errors.New("--epochs must be 1 or more")
 	}
+	if given("teacher") {
+		recipe.Teacher = f.teacher
+	} else if modelFile(recipe.Teacher) != "" {
+		recipe.Teacher = tomlfile.Within(filepath.Dir(args[0]), recipe.Teacher)
+	}
 	// The checkpoint is removed at the end, so it can be no input either.
-	read := append([]string{modelFile(f.job.InitName)}, args...)
+	read := append([]string{modelFile(f.job.InitName), modelFile(recipe.Teacher)}, args...)
 	if err := cmp.Or(checkSpares(f.job.Output, read...), checkSpares(f.job.CheckpointPath(), read...)); err != nil {
 		return err
 	}
 	if given("train") {
 		f.set.Name = "dev"
 		recipe.Sets = []train.Set{f.set}
+	}
+	if given("unlabelled") {
+		recipe.Sets = append(recipe.Sets, train.Set{Name: "--unlabelled", Unlabelled: f.unlabelled})
 	}
 	if given("encoder") {
 		recipe.Model = train.DefaultModel(f.encoder)
@@ -105,6 +120,9 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	if given("init") {
 		f.job.Init, err = pretrained.Read(f.job.InitName)
 	}
+	if recipe.Teacher != "" && err == nil {
+		f.job.Teacher, err = pretrained.Read(recipe.Teacher)
+	}
 	return err
 }
 
@@ -112,6 +130,7 @@ func runTrain(cmd *cobra.Command, job train.Job) error {
 	progress := newTrainingProgress(cmd)
 	defer progress.Clear()
 	job.ModelOptions, job.Notify, job.OnStep = modelOptions(cmd), progress.notify, progress.step
+	job.OnLessons = func(done, total int) { progress.step(0, done, total) }
 	job.OnEpoch = func(e train.Epoch) { job.Notify(describeEpoch(e)) }
 	run, err := job.Run(cmd.Context())
 	switch {

@@ -88,25 +88,48 @@ func (c *Chain) Marginal(row, tag int) float32 {
 	return float32(c.words[row].alpha[tag] * c.words[row].beta[tag])
 }
 
-// Loss returns the negative log likelihood of the tags of the sentence that
-// begins at row start, and adds its gradient to the scores' and the CRF's.
-func (c *Chain) Loss(p *Pass, start int, tags []int) (loss float64) {
-	dTransitions := p.gradients[c.crf.transitions.index]
-	for t, gold := range tags {
-		w, dScores := &c.words[start+t], c.scores.Grad.Row(start+t)
-		loss -= math.Log(w.potential[gold] / w.scale)
-		dScores[gold]--
-		for tag := range CRFTags {
-			dScores[tag] += c.Marginal(start+t, tag)
-		}
+// Pairs is a word's probability of each tag, in columns, together with each tag of
+// the word before, in rows. A sentence's first word has only the first row.
+type Pairs [CRFTags][CRFTags]float32
+
+// Pairs returns the distribution for word t of the sentence that begins at row start.
+func (c *Chain) Pairs(start, t int) (pairs Pairs) {
+	for tag := range CRFTags {
 		if t == 0 {
+			pairs[0][tag] = c.Marginal(start, tag)
 			continue
 		}
-		loss -= float64(c.crf.transitions.Row(tags[t-1])[gold])
-		dTransitions.Row(tags[t-1])[gold]--
 		for from, alpha := range &c.words[start+t-1].alpha {
-			for tag := range CRFTags {
-				dTransitions.Row(from)[tag] += float32(alpha * c.onward(w, from, tag))
+			pairs[from][tag] = float32(alpha * c.onward(&c.words[start+t], from, tag))
+		}
+	}
+	return pairs
+}
+
+// Certain returns the distribution that has only one sequence of tags.
+func Certain[Tag ~uint8](tags []Tag) []Pairs {
+	pairs, from := make([]Pairs, len(tags)), Tag(0)
+	for t, tag := range tags {
+		pairs[t][from][tag], from = 1, tag
+	}
+	return pairs
+}
+
+// Loss returns the cross-entropy from a wanted distribution for the sentence that
+// begins at row start, and adds its gradient to the scores' and the CRF's.
+func (c *Chain) Loss(p *Pass, start int, want []Pairs) (loss float64) {
+	dTransitions := p.gradients[c.crf.transitions.index]
+	for t := range want {
+		scores, dScores, have := c.scores.Row(start+t), c.scores.Grad.Row(start+t), c.Pairs(start, t)
+		loss += math.Log(c.words[start+t].scale) + float64(max(scores[0], scores[1], scores[2]))
+		for from := range CRFTags {
+			for tag, share := range want[t][from] {
+				score, excess := scores[tag], have[from][tag]-share
+				if dScores[tag] += excess; t > 0 {
+					score += c.crf.transitions.Row(from)[tag]
+					dTransitions.Row(from)[tag] += excess
+				}
+				loss -= float64(share * score)
 			}
 		}
 	}

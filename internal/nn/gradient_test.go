@@ -81,7 +81,15 @@ var gradientCases = map[string]func(s *Params) lossFunc{
 		crf := NewCRF(s, "c")
 		return func(p *Pass, x Tensor) float64 {
 			chain := crf.Forward(x.Columns(2, 5), testLengths)
-			return chain.Loss(p, 3, []int{1}) + chain.Loss(p, 4, []int{1, 2, 2, 0})
+			return chain.Loss(p, 3, Certain([]uint8{1})) + chain.Loss(p, 4, Certain([]uint8{1, 2, 2, 0}))
+		}
+	},
+	"soft losses": func(s *Params) lossFunc {
+		crf, teacher := NewCRF(s, "c"), NewCRF(new(Params), "c").Forward(Tensor{Matrix: randomMatrix(4, CRFTags, 7)}, []int{4})
+		tags := []Pairs{teacher.Pairs(0, 0), teacher.Pairs(0, 1), teacher.Pairs(0, 2), teacher.Pairs(0, 3)}
+		return func(p *Pass, x Tensor) float64 {
+			return crf.Forward(x.Columns(2, 5), testLengths).Loss(p, 4, tags) + SoftBinaryCrossEntropy(x.Columns(5, 6), 1, 0.3, 0.5) +
+				SoftCrossEntropy(x.Columns(0, 2), kernel.MatrixOf(3, 2, []float32{0.2, 0.8, 0, 0, 0.1, 0.3}))
 		}
 	},
 }

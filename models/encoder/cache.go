@@ -12,6 +12,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/cachedir"
 	"github.com/sentigraph/sentigraph/internal/kernel"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/subword"
@@ -30,14 +31,6 @@ const (
 // cachePath names the file after all that goes into it. It is empty if there is
 // no folder for caches.
 func (t *transformer) cachePath() string {
-	folder := os.Getenv("SENTIGRAPH_CACHE")
-	if folder == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return ""
-		}
-		folder = filepath.Join(user, "sentigraph")
-	}
 	hash := sha256.New()
 	hash.Write(fmt.Append(nil, cacheVersion, kernel.Int8Layout(), t.Config, t.architecture, calibration))
 	for _, name := range []string{tokenizerFile, weightsFile} {
@@ -48,7 +41,7 @@ func (t *transformer) cachePath() string {
 	for _, param := range t.adapters {
 		hash.Write(tensorfile.FloatBytes(param.Data))
 	}
-	return filepath.Join(folder, fmt.Sprintf("%s-%.12x.int8", filepath.Base(t.Name), hash.Sum(nil)))
+	return cachedir.Path(fmt.Sprintf("%s-%.12x.int8", filepath.Base(t.Name), hash.Sum(nil)))
 }
 
 func (t *transformer) saveCache(path string) {

@@ -46,15 +46,6 @@ func (t *Tagger) Forward(p *nn.Pass, states nn.Tensor, lengths []int) (tags Tags
 	return tags
 }
 
-// Loss returns the loss of a role's gold tags in the sentence that starts at row.
-func (t Tags) Loss(p *nn.Pass, role graph.Role, row int, gold []graph.Tag) float64 {
-	labels := make([]int, len(gold))
-	for i, tag := range gold {
-		labels[i] = int(tag)
-	}
-	return t[role].Loss(p, row, labels)
-}
-
 // Spans decodes the sentence that starts at row. A word is in a span if its own
 // probability of that reaches threshold. The score pays for partial overlaps, so
 // this earns more than the likeliest whole sequence does.

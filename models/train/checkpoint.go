@@ -36,6 +36,7 @@ func (j Job) CheckpointPath() string { return j.Output + ".checkpoint" }
 func (t *trainer) identity() (string, error) {
 	hash := sha256.New()
 	hash.Write(t.Init)
+	hash.Write(t.Teacher)
 	if t.model.Lexicon != nil {
 		if err := t.model.Lexicon.Write(hash); err != nil {
 			return "", err

@@ -21,6 +21,7 @@ const (
 	sampleStream
 	orderStream
 	dropoutStream
+	lessonStream
 )
 
 // A corpus is a recipe's data, read.
@@ -29,6 +30,9 @@ type corpus struct {
 	sets    []trainingSet
 	dev     []devSet
 	sources []models.Source
+	// gold has the examples of each of the recipe's sets, and held the dev sets' texts.
+	gold [][]models.Example
+	held []string
 }
 
 type trainingSet struct {
@@ -48,7 +52,7 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 		if err != nil {
 			return nil, err
 		}
-		if holdOut {
+		if holdOut && len(train) > 0 {
 			train, dev = split(train, r.Seed)
 			notify(fmt.Sprintf("no dev file: %d of %d records are held out to choose the best epoch", len(dev), len(train)+len(dev)))
 		}
@@ -59,9 +63,11 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 		for _, doc := range train {
 			examples = append(examples, models.Examples(doc)...)
 		}
-		if len(examples) > 0 {
-			c.sets = append(c.sets, trainingSet{examples, int(math.Ceil(cmp.Or(set.Sample, 1) * float64(len(examples))))})
+		for _, doc := range dev {
+			c.held = append(c.held, doc.Text)
 		}
+		c.gold = append(c.gold, examples)
+		c.add(examples, set.Sample)
 	}
 	if !slices.ContainsFunc(c.sets, marking(func(graph.Opinion) bool { return true })) || len(c.dev) == 0 {
 		return nil, errors.New("there are too few records with opinions to train on and to score")
@@ -69,6 +75,12 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 	c.maskUnmarked(hasHolder, func(e *models.Example) { e.HoldersUnknown = true })
 	c.maskUnmarked(hasIntensity, func(e *models.Example) { e.IntensitiesUnknown = true })
 	return c, nil
+}
+
+func (c *corpus) add(examples []models.Example, sample float64) {
+	if len(examples) > 0 {
+		c.sets = append(c.sets, trainingSet{examples, int(math.Ceil(cmp.Or(sample, 1) * float64(len(examples))))})
+	}
 }
 
 func (c *corpus) read(paths []string, use, language string, notify func(string)) (all []graph.Document, err error) {

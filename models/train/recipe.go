@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/text/language"
 
@@ -29,6 +30,12 @@ type Recipe struct {
 	DevRecords int `json:"dev_records,omitempty" toml:"dev_records"`
 	// Lexicon is the path of a lexicon whose features the model takes.
 	Lexicon string `json:"-" toml:"lexicon"`
+	// Teacher is the name or path of a model that labels the sets' Unlabelled
+	// texts and Swaps. Job.Teacher is its file.
+	Teacher string `json:"-" toml:"teacher"`
+	// Exclude lists files whose sentences, like those of the Dev files, are left
+	// out of what the teacher labels.
+	Exclude []string `json:"-" toml:"exclude"`
 	// Model is nil for the shape of the model that training goes on from or, if
 	// there is none, for DefaultModel("").
 	Model *models.Config `json:"model" toml:"model"`
@@ -46,7 +53,41 @@ type Set struct {
 	// Sample is the share of the set's sentences in an epoch; 0 means 1. Epochs
 	// take turns through the set, and a share over 1 repeats it.
 	Sample float64 `json:"sample,omitempty" toml:"sample"`
+
+	// Unlabelled files have texts for the teacher to label, in place of Train.
+	Unlabelled []string `json:"-" toml:"unlabelled"`
+	// Limit, unless 0, is the most of their sentences to use, drawn at random.
+	Limit int `json:"limit,omitempty" toml:"limit"`
+	// Swaps is how many copies to make of each Train sentence that has opinions,
+	// with spans of other sentences in place of some of its own, for the teacher to
+	// label. SwapSample is the share of them in an epoch; 0 means 1.
+	Swaps      int     `json:"swaps,omitempty" toml:"swaps"`
+	SwapSample float64 `json:"swap_sample,omitempty" toml:"swap_sample"`
 }
+
+// maxSample bounds how many times over an epoch can hold a set.
+const maxSample = 100
+
+func (s Set) check(hasTeacher bool) error {
+	_, err := language.Parse(s.Language)
+	switch {
+	case s.Language != "" && err != nil:
+		return fmt.Errorf("unknown language %q: use a code such as en or pt-BR", s.Language)
+	case !(0 <= min(s.Sample, s.SwapSample, float64(s.Swaps)) && max(s.Sample, s.SwapSample, float64(s.Swaps)) <= maxSample):
+		return fmt.Errorf("the sample, swaps and swap_sample of %s must be from 0 to %d", s.Name, maxSample)
+	case len(s.Unlabelled) > 0 && len(s.Train) > 0:
+		return fmt.Errorf("%s has both train and unlabelled files: give each kind a [[data]] of its own", s.Name)
+	case s.Limit < 0 || s.Limit > 0 && len(s.Unlabelled) == 0:
+		return fmt.Errorf("the limit of %s must be positive, and goes with unlabelled files", s.Name)
+	case s.Swaps > 0 && len(s.Train) == 0:
+		return fmt.Errorf("%s has swaps, but no train file to make them from", s.Name)
+	case s.needsTeacher() && !hasTeacher:
+		return fmt.Errorf("%s has unlabelled files or swaps, which need a teacher", s.Name)
+	}
+	return nil
+}
+
+func (s Set) needsTeacher() bool { return len(s.Unlabelled) > 0 || s.Swaps > 0 }
 
 // DefaultModel returns the usual shape of a model on the named transformer, or on
 // character n-grams if the name is empty.
@@ -78,7 +119,6 @@ func (r Recipe) withDefaults(config models.Config, adapting bool) Recipe {
 
 // Check reports what is wrong with the schedule or the sets, without reading a file.
 func (r Recipe) Check() error {
-	const maxSample = 100
 	if len(r.Sets) == 0 {
 		return errors.New("there is nothing to train on: give a recipe with [[data]], or --train FILE")
 	}
@@ -86,12 +126,12 @@ func (r Recipe) Check() error {
 		return errors.New("epochs, batch, dev_records, the rates and weight_decay cannot be negative")
 	}
 	for _, set := range r.Sets {
-		if !(0 <= set.Sample && set.Sample <= maxSample) {
-			return fmt.Errorf("the sample of %s must be from 0 to %d", set.Name, maxSample)
+		if err := set.check(r.Teacher != ""); err != nil {
+			return err
 		}
-		if _, err := language.Parse(set.Language); set.Language != "" && err != nil {
-			return fmt.Errorf("unknown language %q: use a code such as en or pt-BR", set.Language)
-		}
+	}
+	if r.Teacher != "" && !slices.ContainsFunc(r.Sets, Set.needsTeacher) {
+		return errors.New("the teacher has nothing to label: give a set unlabelled files, or swaps")
 	}
 	return nil
 }
@@ -125,14 +165,23 @@ func ReadRecipe(path, dataFolder string) (Recipe, error) {
 	}
 	r.Lexicon = tomlfile.Within(filepath.Dir(path), r.Lexicon)
 	for n, set := range r.Sets {
-		if len(set.Train)+len(set.Dev) == 0 {
-			return r, fmt.Errorf("recipe %s: [[data]] number %d names no train or dev file", path, n+1)
+		if len(set.Train)+len(set.Dev)+len(set.Unlabelled) == 0 {
+			return r, fmt.Errorf("recipe %s: [[data]] number %d names no train, dev or unlabelled file", path, n+1)
 		}
-		for _, files := range [][]string{set.Train, set.Dev} {
-			for i := range files {
-				files[i] = tomlfile.Within(cmp.Or(dataFolder, filepath.Dir(path)), files[i])
-			}
+	}
+	for _, files := range r.dataFiles() {
+		for i := range files {
+			files[i] = tomlfile.Within(cmp.Or(dataFolder, filepath.Dir(path)), files[i])
 		}
 	}
 	return r, nil
+}
+
+// dataFiles returns each of the recipe's own lists of data files.
+func (r Recipe) dataFiles() [][]string {
+	lists := [][]string{r.Exclude}
+	for _, set := range r.Sets {
+		lists = append(lists, set.Train, set.Dev, set.Unlabelled)
+	}
+	return lists
 }

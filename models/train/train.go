@@ -33,6 +33,8 @@ type Job struct {
 	// Init, unless nil, is the file of a model to go on from, which errors call InitName.
 	Init     []byte
 	InitName string
+	// Teacher is the file of the recipe's teacher, if it has one.
+	Teacher []byte
 	// Resume goes on from the checkpoint, if there is one.
 	Resume bool
 	// Workers is the number of cores to use; 0 means all.
@@ -43,6 +45,8 @@ type Job struct {
 	Notify  func(message string)
 	OnStep  func(epoch, sentencesDone, sentences int)
 	OnEpoch func(Epoch)
+	// OnLessons follows the teacher, before the first epoch.
+	OnLessons func(sentencesDone, sentences int)
 }
 
 // An Epoch is the result of a pass over the data. Number 0 is the model that
@@ -118,6 +122,11 @@ func (t *trainer) start(ctx context.Context) (err error) {
 	if t.model, err = t.newModel(ctx); err != nil {
 		return err
 	}
+	if t.Recipe.Teacher != "" {
+		if err := t.addLessons(ctx); err != nil {
+			return err
+		}
+	}
 	t.Recipe = t.Recipe.withDefaults(t.model.Config, t.Init != nil)
 	t.Recipe.Model = new(t.model.Config)
 	recipe, err := json.Marshal(t.Recipe)
@@ -138,12 +147,9 @@ func (t *trainer) checkOutput() error {
 	if t.Output == "" || t.Output == "-" {
 		return errors.New("a model is written to a file: name it with -o")
 	}
-	var inputs []string
+	inputs := slices.Concat(t.Recipe.dataFiles()...)
 	if t.Recipe.Lexicon != "" {
 		inputs = append(inputs, t.Recipe.Lexicon)
-	}
-	for _, set := range t.Recipe.Sets {
-		inputs = slices.Concat(inputs, set.Train, set.Dev)
 	}
 	if err := data.CheckOutput(t.Output, inputs, data.ReadOptions{}); err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/text"
 )
 
 // A Document is a text and its classes, none of them twice.
@@ -53,7 +54,7 @@ type Reader struct {
 	options  Options
 	names    []string
 	renames  map[string]string
-	excluded fingerprints
+	excluded text.Set
 	// spellings has the first spelling of each class, by its fold.
 	spellings map[string]string
 	// sizes counts the documents of each class.
@@ -62,7 +63,7 @@ type Reader struct {
 
 // NewReader returns a reader, having read the files that the options name.
 func NewReader(ctx context.Context, o Options) (*Reader, error) {
-	r := &Reader{options: o, renames: map[string]string{}, spellings: map[string]string{}, sizes: map[string]int{}, excluded: fingerprints{}}
+	r := &Reader{options: o, renames: map[string]string{}, spellings: map[string]string{}, sizes: map[string]int{}, excluded: text.Set{}}
 	for from, to := range o.Map {
 		r.renames[fold(strings.TrimSpace(from))] = strings.TrimSpace(to)
 	}
@@ -78,7 +79,7 @@ func NewReader(ctx context.Context, o Options) (*Reader, error) {
 	texts := &Reader{options: Options{ReadOptions: o.ReadOptions, IgnoreLabels: true}}
 	for _, path := range o.Exclude {
 		err := texts.Read(ctx, path, func(d Document) error {
-			r.excluded.add(d.Text)
+			r.excluded.Add(d.Text)
 			return nil
 		})
 		if err != nil {
@@ -182,7 +183,7 @@ func (f *file) read(record graph.Document) error {
 		return nil
 	case !f.options.IgnoreLabels && !isStarred && len(record.Fields) == 0 && strings.TrimSpace(record.Text) == "":
 		return nil
-	case f.excluded.has(record.Text):
+	case f.excluded.Has(record.Text):
 		f.Excluded++
 		return nil
 	case f.options.IgnoreLabels:

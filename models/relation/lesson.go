@@ -1,0 +1,55 @@
+package relation
+
+import (
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/kernel"
+	"github.com/sentigraph/sentigraph/internal/nn"
+	"github.com/sentigraph/sentigraph/models/tagger"
+)
+
+// A Lesson is a teacher's spans in a sentence, and its logits for them.
+type Lesson struct {
+	Spans tagger.Spans
+	// Labels has a row for each span, and Links a value for each pair.
+	Labels, Links []float32
+}
+
+// Lessons returns the scores of each of the sentences that they were made from.
+func (s Scores) Lessons(sentences []Sentence) []Lesson {
+	lessons := make([]Lesson, len(sentences))
+	for i, sentence := range sentences {
+		lessons[i].Spans = sentence.Spans
+	}
+	for i, span := range s.spans {
+		l := &lessons[span.sentence]
+		l.Labels, l.Links = append(l.Labels, s.labels.Row(i)...), append(l.Links, s.links.Data[span.pairs.Start:span.pairs.End]...)
+	}
+	return lessons
+}
+
+// LessonLoss is Loss for scores of the lessons' own spans. An expression counts as
+// much as its teacher believed in it.
+func (s Scores) LessonLoss(lessons []*Lesson) (loss float64) {
+	var labels, links []float32
+	for _, l := range lessons {
+		labels, links = append(labels, l.Labels...), append(links, l.Links...)
+	}
+	want := kernel.MatrixOf(len(s.spans), labelColumns, labels)
+	for i, span := range s.spans {
+		if span.role != graph.Expression {
+			clear(want.Row(i))
+			continue
+		}
+		for column := absentColumn; column < labelColumns; column++ {
+			loss += nn.SoftBinaryCrossEntropy(s.labels.Columns(column, column+1), i, nn.Sigmoid(want.Row(i)[column]), span.Probability)
+		}
+		for j := span.pairs.Start; j < span.pairs.End; j++ {
+			loss += nn.SoftBinaryCrossEntropy(s.links, j, nn.Sigmoid(links[j]), span.Probability)
+		}
+		kernel.Softmax(want.Row(i)[polarityColumn:intensityColumn])
+		kernel.Softmax(want.Row(i)[intensityColumn:absentColumn])
+		kernel.Scale(want.Row(i), span.Probability)
+	}
+	return loss + nn.SoftCrossEntropy(s.labels.Columns(polarityColumn, intensityColumn), want.ColRange(polarityColumn, intensityColumn)) +
+		nn.SoftCrossEntropy(s.labels.Columns(intensityColumn, absentColumn), want.ColRange(intensityColumn, absentColumn))
+}

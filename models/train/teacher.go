@@ -1,0 +1,134 @@
+package train
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+
+	"github.com/sentigraph/sentigraph/internal/text"
+	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
+)
+
+// A teacher turns texts without labels into examples.
+type teacher struct {
+	*models.Model
+	// excluded has the sentences that no lesson may be about.
+	excluded text.Set
+	sources  []models.Source
+}
+
+// addLessons adds a set to the corpus for each list of unlabelled files, and for
+// each set's swaps.
+func (t *trainer) addLessons(ctx context.Context) error {
+	teacher, err := t.newTeacher(ctx)
+	if err != nil {
+		return err
+	}
+	var untaught []*models.Example
+	for i, set := range t.Recipe.Sets {
+		texts, err := teacher.read(ctx, set.Unlabelled, set.Language)
+		if err != nil {
+			return err
+		}
+		// Not the recipe's seed, so that runs with any seed share their lessons.
+		random, sample := rand.New(rand.NewPCG(0, lessonStream)), set.Sample
+		if set.Swaps > 0 {
+			texts, sample = swapSpans(t.corpus.gold[i], set.Swaps, random), set.SwapSample
+		}
+		examples := teacher.examples(texts)
+		if len(examples) == 0 && set.needsTeacher() {
+			return fmt.Errorf("%s leaves the teacher no sentence that is not in a dev or excluded file", set.Name)
+		}
+		if set.Limit > 0 && set.Limit < len(examples) {
+			random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+			examples = slices.Clone(examples[:set.Limit])
+		}
+		for j := range examples {
+			untaught = append(untaught, &examples[j])
+		}
+		t.corpus.add(examples, sample)
+	}
+	t.corpus.sources = append(t.corpus.sources, teacher.sources...)
+	return t.teach(ctx, teacher.Model, untaught)
+}
+
+func (t *trainer) newTeacher(ctx context.Context) (*teacher, error) {
+	model, err := models.Parse(ctx, t.Teacher, t.Recipe.Teacher, t.ModelOptions...)
+	if err != nil {
+		return nil, fmt.Errorf("teacher: %w", err)
+	}
+	for _, m := range []*models.Model{model, t.model} {
+		if err := m.Config.CheckLessons(); err != nil {
+			return nil, err
+		}
+	}
+	excluded, err := readTexts(ctx, t.Recipe.Exclude...)
+	if err != nil {
+		return nil, err
+	}
+	teacher := &teacher{Model: model, excluded: text.Set{}}
+	for _, s := range slices.Concat(excluded, t.corpus.held) {
+		for words := range model.Sentences(s) {
+			teacher.excluded.Add(covered(s, words))
+		}
+	}
+	// What the teacher learned from reaches its student, so experiments must know of it.
+	for _, run := range model.History {
+		for _, source := range run.Sources {
+			if source.ModelLabelled = true; !slices.Contains(teacher.sources, source) {
+				teacher.sources = append(teacher.sources, source)
+			}
+		}
+	}
+	return teacher, nil
+}
+
+func covered(s string, words []text.Word) string { return s[words[0].Start:words[len(words)-1].End] }
+
+// read returns the texts of unlabelled files, and records them as sources.
+func (t *teacher) read(ctx context.Context, paths []string, language string) (all []string, err error) {
+	for _, path := range paths {
+		texts, err := readTexts(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		hash := sha256.New()
+		for _, s := range texts {
+			hash.Write(fmt.Appendf(nil, "%q", s))
+		}
+		all, t.sources = append(all, texts...), append(t.sources, models.Source{
+			Name: filepath.Base(path), Use: "unlabelled", Language: language, ModelLabelled: true,
+			Records: len(texts), Digest: fmt.Sprintf("%x", hash.Sum(nil)),
+		})
+	}
+	return all, nil
+}
+
+func readTexts(ctx context.Context, paths ...string) (texts []string, err error) {
+	reader, err := labelled.NewReader(ctx, labelled.Options{IgnoreLabels: true})
+	for i := 0; i < len(paths) && err == nil; i++ {
+		err = reader.Read(ctx, paths[i], func(d labelled.Document) error {
+			texts = append(texts, d.Text)
+			return nil
+		})
+	}
+	return texts, err
+}
+
+// examples returns each sentence that is not excluded once, still without its lesson.
+func (t *teacher) examples(texts []string) (examples []models.Example) {
+	seen := text.Set{}
+	for _, s := range texts {
+		for words := range t.Sentences(s) {
+			if sentence := covered(s, words); !t.excluded.Has(sentence) && !seen.Has(sentence) {
+				seen.Add(sentence)
+				examples = append(examples, models.Example{Words: words})
+			}
+		}
+	}
+	return examples
+}
