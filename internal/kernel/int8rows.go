@@ -20,7 +20,12 @@ type Int8Rows struct {
 
 // Quantize stores (a[i][j]-centre[j])*scale[j], spreading each row's range
 // over 8 bits. Either vector may be nil. Values must be finite.
-func (q *Int8Rows) Quantize(a Matrix, centre, scale []float32) {
+func (q *Int8Rows) Quantize(a Matrix, centre, scale []float32) { q.quantize(a, centre, scale, false) }
+
+// QuantizeGELU is Quantize of GELU(a), which then never leaves the cache.
+func (q *Int8Rows) QuantizeGELU(a Matrix, centre, scale []float32) { q.quantize(a, centre, scale, true) }
+
+func (q *Int8Rows) quantize(a Matrix, centre, scale []float32, gelu bool) {
 	a.check()
 	checkOptional(a.Cols, centre)
 	checkOptional(a.Cols, scale)
@@ -39,7 +44,12 @@ func (q *Int8Rows) Quantize(a Matrix, centre, scale []float32) {
 	q.scales, q.minusZeros = resize(q.scales, a.Rows), resize(q.minusZeros, a.Rows)
 	q.smoothed = resize(q.smoothed, roundUp(a.Cols, blockInputs)) // the padding meets weights of zero
 	for i := range a.Rows {
-		low, high := smooth(q.smoothed[:a.Cols], a.Row(i), centre, scale)
+		row := a.Row(i)
+		if gelu {
+			GELU(q.smoothed[:a.Cols], row)
+			row = q.smoothed[:a.Cols]
+		}
+		low, high := smooth(q.smoothed[:a.Cols], row, centre, scale)
 		var factor float32
 		if high-low >= minRange {
 			factor = 255 / (high - low)

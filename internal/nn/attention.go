@@ -14,15 +14,29 @@ func SelfAttention(p *Pass, qkv Tensor, lengths []int, heads int) Tensor {
 	y := p.output(qkv.Rows, width, qkv.tracked())
 	start := 0
 	for _, n := range lengths {
+		mark := p.arena.position
+		keys := turn(p, qkv.ColRange(width, 2*width), start, n)
 		for head := range heads {
 			part := func(t Tensor, column int) Tensor {
 				return t.block(start, start+n, column+head*size, column+(head+1)*size)
 			}
-			attend(p, part(y, 0), part(qkv, 0), part(qkv, width), part(qkv, 2*width))
+			attend(p, part(y, 0), part(qkv, 0), part(qkv, width), part(qkv, 2*width), keys.RowRange(head*size, (head+1)*size))
+		}
+		if !y.tracked() {
+			p.arena.position = mark
 		}
 		start += n
 	}
 	return y
+}
+
+// turn returns the transpose of n rows of m. It takes a few of the next rows along,
+// since whole blocks of four are turned fastest.
+func turn(p *Pass, m kernel.Matrix, start, n int) kernel.Matrix {
+	rows := m.RowRange(start, min(start+(n+3)&^3, m.Rows))
+	turned := p.matrix(rows.Cols, rows.Rows)
+	kernel.Transpose(turned, rows)
+	return turned.ColRange(0, n)
 }
 
 func (t Tensor) block(top, bottom, left, right int) Tensor {
@@ -34,13 +48,12 @@ func (t Tensor) block(top, bottom, left, right int) Tensor {
 	return view
 }
 
-// attend sets y = softmax(q·kᵀ / √size)·v for one head of one sentence.
-func attend(p *Pass, y, q, k, v Tensor) {
+// attend sets y = softmax(q·kᵀ / √size)·v for one head of one sentence. turned is kᵀ.
+func attend(p *Pass, y, q, k, v Tensor, turned kernel.Matrix) {
 	n, size := q.Rows, q.Cols
 	scale := float32(1 / math.Sqrt(float64(size)))
 	mark := p.arena.position
-	weights, turned := p.matrix(n, n), p.matrix(size, n)
-	kernel.Transpose(turned, k.Matrix)
+	weights := p.matrix(n, n)
 	kernel.Mul(weights, q.Matrix, turned)
 	kernel.Scale(weights.Data, scale)
 	for i := range n {

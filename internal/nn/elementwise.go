@@ -7,9 +7,12 @@ import (
 	"github.com/sentigraph/sentigraph/internal/kernel"
 )
 
-// GELU applies the Gaussian error linear unit to each element.
+// GELU applies the Gaussian error linear unit to each element. It may overwrite x.
 func GELU(p *Pass, x Tensor) Tensor {
-	y := p.output(x.Rows, x.Cols, x.tracked())
+	y := x
+	if x.tracked() {
+		y = p.output(x.Rows, x.Cols, true)
+	}
 	for i := range x.Rows {
 		kernel.GELU(y.Row(i), x.Row(i))
 	}

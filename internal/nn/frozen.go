@@ -103,6 +103,17 @@ func (f *Frozen) Forward(p *Pass, x Tensor, adapter *Adapter) Tensor {
 	return y
 }
 
+// AddInt8 adds the int8 layer's map of x, or of GELU(x), to y. It is for inference,
+// where it saves the trips to memory of Forward, GELU and AddTo.
+func (f *Frozen) AddInt8(p *Pass, y, x Tensor, gelu bool) {
+	if gelu {
+		p.quantized.QuantizeGELU(x.Matrix, f.Centre, f.Scale)
+	} else {
+		p.quantized.Quantize(x.Matrix, f.Centre, f.Scale)
+	}
+	f.Weights.MulAdd(y.Matrix, &p.quantized, f.Bias)
+}
+
 // An Adapter is a learned low-rank change to a frozen layer (LoRA, Hu et al. 2022).
 type Adapter struct{ down, up *Param }
 

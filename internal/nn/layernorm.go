@@ -18,6 +18,13 @@ func NewLayerNorm(s *Params, name string, width int) LayerNorm {
 	return LayerNorm{Gain: gain.Data, Bias: bias.Data, Epsilon: 1e-5, gain: gain, bias: bias}
 }
 
+// InPlace is Forward for inference, and overwrites x.
+func (l LayerNorm) InPlace(x Tensor) {
+	for i := range x.Rows {
+		kernel.LayerNorm(x.Row(i), x.Row(i), l.Gain, l.Bias, l.Epsilon)
+	}
+}
+
 // Forward applies the layer to each row of x.
 func (l LayerNorm) Forward(p *Pass, x Tensor) Tensor {
 	learns := p.Training() && l.gain != nil

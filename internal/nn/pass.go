@@ -82,6 +82,13 @@ func (p *Pass) Scoped(rows, cols int, f func() Tensor) Tensor {
 	return Tensor{Matrix: result}
 }
 
+// Scratch frees every tensor that f makes. It is for inference.
+func (p *Pass) Scratch(f func()) {
+	mark := p.arena.position
+	f()
+	p.arena.position = mark
+}
+
 // Input returns a matrix of zeros, for the caller to fill with constants.
 func (p *Pass) Input(rows, cols int) Tensor { return Tensor{Matrix: p.zeros(rows, cols)} }
 

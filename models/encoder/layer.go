@@ -25,7 +25,12 @@ type layer struct {
 	observe func(linear int, x nn.Tensor)
 }
 
+// forward may overwrite x.
 func (l *layer) forward(p *nn.Pass, x nn.Tensor, lengths []int) nn.Tensor {
+	if l.linears[0].Weights != nil && l.adapters[0] == nil && x.Grad.Data == nil {
+		l.update(p, x, lengths)
+		return x
+	}
 	linear := func(i int, x nn.Tensor) nn.Tensor {
 		if l.observe != nil {
 			l.observe(i, x)
@@ -43,4 +48,16 @@ func (l *layer) forward(p *nn.Pass, x nn.Tensor, lengths []int) nn.Tensor {
 	return p.Scoped(x.Rows, x.Cols, func() nn.Tensor {
 		return residual(l.outputNorm, x, linear(contraction, nn.GELU(p, linear(expansion, x))))
 	})
+}
+
+// update is forward for an int8 layer through which nothing learns. It gives the
+// same bits, but works in place, so that a batch stays in the processor's cache.
+func (l *layer) update(p *nn.Pass, x nn.Tensor, lengths []int) {
+	p.Scratch(func() {
+		attended := nn.SelfAttention(p, l.linears[queryKeyValue].Forward(p, x, nil), lengths, l.heads)
+		l.linears[attentionOutput].AddInt8(p, x, attended, false)
+	})
+	l.attentionNorm.InPlace(x)
+	p.Scratch(func() { l.linears[contraction].AddInt8(p, x, l.linears[expansion].Forward(p, x, nil), true) })
+	l.outputNorm.InPlace(x)
 }

@@ -92,6 +92,9 @@ func (t *transformer) loadLinears(ctx context.Context, c *checkpoint, training b
 		if err := ctx.Err(); err != nil || c.err != nil {
 			return err
 		}
+		if t.mergesWordsAt(i) {
+			sample, x = sample.mergeWords(&p, x)
+		}
 		if !t.Float32 {
 			x = l.quantize(&p, weights, x, sample.lengths)
 		}

@@ -49,6 +49,8 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 		return nil, fmt.Errorf("%s has %d layers, so %d cannot be kept", config.Name, a.Layers, config.Layers)
 	case config.FrozenLayers < 0 || config.FrozenLayers > config.Layers:
 		return nil, fmt.Errorf("frozen_layers must be from 0 to the %d layers kept", config.Layers)
+	case config.PieceLayers < 0 || config.PieceLayers >= config.Layers:
+		return nil, fmt.Errorf("piece_layers must be fewer than the %d layers kept", config.Layers)
 	case config.Rank < 1 || config.Rank > maxRank:
 		return nil, fmt.Errorf("the adapters' rank must be from 1 to %d", maxRank)
 	}
@@ -74,23 +76,27 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 func (t *transformer) Width() int { return t.architecture.Width }
 
 func (t *transformer) Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, error) {
-	in := t.pack(sentences)
-	x, err := t.states(p, in.ids, in.lengths)
+	in, x, err := t.states(p, t.pack(sentences))
 	if err != nil {
 		return x, err
 	}
 	return nn.Mean(p, nn.Gather(p, x, in.pieceRows), in.words), nil
 }
 
-// states returns the last kept layer's state of each id in the packed sequences.
-func (t *transformer) states(p *nn.Pass, ids []int32, lengths []int) (nn.Tensor, error) {
-	x, err := t.embeddings.forward(p, ids, lengths)
+// states returns the batch as the last kept layer reads it, and that layer's states.
+func (t *transformer) states(p *nn.Pass, in packed) (packed, nn.Tensor, error) {
+	x, err := t.embeddings.forward(p, in.ids, in.lengths)
 	if err != nil {
-		return x, err
+		return in, x, err
 	}
 	for i := range t.layers {
-		x = t.layers[i].forward(p, x, lengths)
+		if t.mergesWordsAt(i) {
+			in, x = in.mergeWords(p, x)
+		}
+		x = t.layers[i].forward(p, x, in.lengths)
 	}
 	runtime.KeepAlive(t) // its mapped weights go with it
-	return x, nil
+	return in, x, nil
 }
+
+func (t *transformer) mergesWordsAt(layer int) bool { return layer > 0 && layer == t.PieceLayers }

@@ -75,7 +75,7 @@ func TestFloat32MatchesTransformers(t *testing.T) {
 				t.Skipf("needs %s in the Hugging Face cache", r.Name)
 			}
 			check(t, err)
-			states, err := e.states(new(nn.Pass), r.IDs, r.Lengths)
+			_, states, err := e.states(new(nn.Pass), packed{ids: r.IDs, lengths: r.Lengths})
 			check(t, err)
 			for i, want := range r.Values {
 				if got := float64(states.Data[i*r.Stride]); !(math.Abs(got-want) < 1e-4) {
