@@ -17,8 +17,9 @@ type Analysis struct {
 	ByPolarity []Group `json:"by_polarity"`
 	// ByLength groups the documents by their number of tokens.
 	ByLength []Group `json:"by_length"`
-	// Curve is empty unless some prediction has a confidence.
-	Curve []CurvePoint `json:"curve"`
+	// Curve and Calibration are empty unless some prediction has a confidence.
+	Curve       []CurvePoint `json:"curve"`
+	Calibration Calibration  `json:"calibration"`
 }
 
 // A Kind is what became of an opinion. It has the first of these that fits.
@@ -90,11 +91,12 @@ func (o Options) Analyze(gold, predicted []graph.Document, examples int) (Analys
 		return Analysis{}, err
 	}
 	return Analysis{
-		Report:     o.report(pairs, tokens),
-		Outcomes:   outcomes(pairs, examples),
-		ByPolarity: byPolarity(pairs),
-		ByLength:   byLength(pairs),
-		Curve:      curve(pairs),
+		Report:      o.report(pairs, tokens),
+		Outcomes:    outcomes(pairs, examples),
+		ByPolarity:  byPolarity(pairs),
+		ByLength:    byLength(pairs),
+		Curve:       curve(pairs),
+		Calibration: calibration(verdicts(pairs)),
 	}, nil
 }
 

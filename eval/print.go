@@ -92,6 +92,7 @@ func (a Analysis) String() string {
 	for _, p := range a.Curve {
 		fmt.Fprintf(&b, "%-22.2f %s %9d\n", p.Threshold, p.columns(), p.Predicted)
 	}
+	a.Calibration.print(&b)
 	for _, o := range a.Outcomes {
 		for _, e := range o.Examples {
 			fmt.Fprintf(&b, "\n%s in %s\n  text       %s\n", o.Kind, quoted(e.ID), quoted(e.Text))
@@ -100,6 +101,17 @@ func (a Analysis) String() string {
 		}
 	}
 	return b.String()
+}
+
+func (c Calibration) print(b *strings.Builder) {
+	if len(c.Bins) == 0 {
+		return
+	}
+	fmt.Fprintf(b, "\n%-22s %9s %7s %9s\n", "confidence", "mean", "right", "predicted")
+	for _, bin := range c.Bins {
+		fmt.Fprintf(b, "%-22s %9.2f %7.2f %9d\n", fmt.Sprintf("%.1f to %.1f", bin.From, bin.From+0.1), 100*bin.Confidence, 100*bin.Right, bin.Predicted)
+	}
+	fmt.Fprintf(b, "%-22s %9.2f\n", "calibration error", 100*c.Error)
 }
 
 func printGroups(b *strings.Builder, title string, groups []Group) {

@@ -40,9 +40,10 @@ type Config struct {
 	Head string `json:"head,omitempty" toml:"head"`
 	// SpanThreshold is the probability from which a word is taken into a span.
 	SpanThreshold float32 `json:"span_threshold" toml:"span_threshold"`
-	// MinConfidence is the confidence from which an opinion is reported.
-	// Training chooses it on the dev sets.
-	MinConfidence float32 `json:"min_confidence" toml:"-"`
+	// MinConfidence is the score from which an opinion is reported, and Calibration
+	// makes the score a confidence. Training chooses both on the dev sets.
+	MinConfidence float32     `json:"min_confidence" toml:"-"`
+	Calibration   Calibration `json:"calibration,omitzero" toml:"-"`
 }
 
 // Check reports a setting that is out of range. The encoder checks its own when it is made.

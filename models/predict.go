@@ -74,7 +74,7 @@ func (b *batch) run(ctx context.Context) error {
 				for _, role := range graph.Roles {
 					o.SetSpan(role, w.toBytes(o.Span(role)))
 				}
-				o.Confidence = math.Round(o.Confidence*1e4) / 1e4
+				o.Confidence = math.Round(b.model.Config.Calibration.Confidence(o.Confidence)*1e4) / 1e4
 				b.opinions[b.texts[i]] = append(b.opinions[b.texts[i]], o)
 			}
 		}

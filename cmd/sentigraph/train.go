@@ -174,7 +174,7 @@ func describeEpoch(e train.Epoch) string {
 		}
 	}
 	if e.MinConfidence > 0 {
-		parts = append(parts, fmt.Sprintf("confidence %.2f", e.MinConfidence))
+		parts = append(parts, fmt.Sprintf("threshold %.2f", e.MinConfidence))
 	}
 	parts = append(parts, e.Time.Round(time.Second/10).String())
 	if e.Best {

@@ -11,7 +11,7 @@ import (
 func SelfAttention(p *Pass, qkv Tensor, lengths []int, heads int) Tensor {
 	width := qkv.Cols / 3
 	size := width / heads
-	y := p.output(qkv.Rows, width, qkv.tracked())
+	y := p.output(qkv.Rows, width, qkv.Tracked())
 	start := 0
 	for _, n := range lengths {
 		mark := p.arena.position
@@ -22,7 +22,7 @@ func SelfAttention(p *Pass, qkv Tensor, lengths []int, heads int) Tensor {
 			}
 			attend(p, part(y, 0), part(qkv, 0), part(qkv, width), part(qkv, 2*width), keys.RowRange(head*size, (head+1)*size))
 		}
-		if !y.tracked() {
+		if !y.Tracked() {
 			p.arena.position = mark
 		}
 		start += n
@@ -42,7 +42,7 @@ func turn(p *Pass, m kernel.Matrix, start, n int) kernel.Matrix {
 func (t Tensor) block(top, bottom, left, right int) Tensor {
 	view := t.Columns(left, right)
 	view.Matrix = view.RowRange(top, bottom)
-	if view.tracked() {
+	if view.Tracked() {
 		view.Grad = view.Grad.RowRange(top, bottom)
 	}
 	return view
@@ -60,7 +60,7 @@ func attend(p *Pass, y, q, k, v Tensor, turned kernel.Matrix) {
 		kernel.Softmax(weights.Row(i))
 	}
 	kernel.Mul(y.Matrix, weights, v.Matrix)
-	if !y.tracked() {
+	if !y.Tracked() {
 		p.arena.position = mark
 		return
 	}

@@ -26,7 +26,7 @@ func (l Biaffine) Forward(p *Pass, a, b Tensor, lengths []int) Tensor {
 	for _, n := range lengths {
 		pairs += n * n
 	}
-	y := p.output(pairs, l.classes, b.tracked())
+	y := p.output(pairs, l.classes, b.Tracked())
 	row, pair := 0, 0
 	for _, n := range lengths {
 		mulTransposed(p, y.reshaped(pair, n, n*l.classes), a.reshaped(row, n, a.Cols), b.reshaped(row, n*l.classes, a.Cols))
@@ -38,7 +38,7 @@ func (l Biaffine) Forward(p *Pass, a, b Tensor, lengths []int) Tensor {
 // reshaped views the values from a row on as another shape. t's rows must lie end to end.
 func (t Tensor) reshaped(row, rows, cols int) Tensor {
 	view := Tensor{Matrix: kernel.MatrixOf(rows, cols, t.Data[row*t.Cols:])}
-	if t.tracked() {
+	if t.Tracked() {
 		view.Grad = kernel.MatrixOf(rows, cols, t.Grad.Data[row*t.Cols:])
 	}
 	return view
@@ -51,9 +51,9 @@ func mulTransposed(p *Pass, y, a, b Tensor) {
 	kernel.Transpose(turned, b.Matrix)
 	kernel.Mul(y.Matrix, a.Matrix, turned)
 	p.arena.position = mark
-	if y.tracked() {
+	if y.Tracked() {
 		p.record(func() {
-			if a.tracked() {
+			if a.Tracked() {
 				kernel.MulAdd(a.Grad, y.Grad, b.Matrix)
 			}
 			kernel.MulAddTransposed(b.Grad, y.Grad, a.Matrix)

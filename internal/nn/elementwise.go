@@ -10,13 +10,13 @@ import (
 // GELU applies the Gaussian error linear unit to each element. It may overwrite x.
 func GELU(p *Pass, x Tensor) Tensor {
 	y := x
-	if x.tracked() {
+	if x.Tracked() {
 		y = p.output(x.Rows, x.Cols, true)
 	}
 	for i := range x.Rows {
 		kernel.GELU(y.Row(i), x.Row(i))
 	}
-	if y.tracked() {
+	if y.Tracked() {
 		p.record(func() {
 			for i := range x.Rows {
 				dy := y.Grad.Row(i)
@@ -31,11 +31,11 @@ func GELU(p *Pass, x Tensor) Tensor {
 // Multiply returns the product of a and b, element by element. Both or neither
 // must depend on parameters.
 func Multiply(p *Pass, a, b Tensor) Tensor {
-	y := p.output(a.Rows, a.Cols, a.tracked())
+	y := p.output(a.Rows, a.Cols, a.Tracked())
 	for i := range y.Rows {
 		kernel.Multiply(y.Row(i), a.Row(i), b.Row(i))
 	}
-	if y.tracked() {
+	if y.Tracked() {
 		p.record(func() {
 			for i := range y.Rows {
 				kernel.MultiplyAdd(a.Grad.Row(i), y.Grad.Row(i), b.Row(i))
@@ -50,7 +50,7 @@ func Multiply(p *Pass, a, b Tensor) Tensor {
 // parameters if x does.
 func AddTo(p *Pass, y, x Tensor) {
 	addMatrix(y.Matrix, x.Matrix)
-	if x.tracked() {
+	if x.Tracked() {
 		p.record(func() { addMatrix(x.Grad, y.Grad) })
 	}
 }
@@ -60,13 +60,13 @@ func Dropout(p *Pass, x Tensor, rate float32) Tensor {
 	if !p.Training() || rate == 0 {
 		return x
 	}
-	y := p.output(x.Rows, x.Cols, x.tracked())
+	y := p.output(x.Rows, x.Cols, x.Tracked())
 	masks := make([][]float32, x.Rows)
 	for i := range masks {
 		masks[i] = p.mask(x.Cols, rate)
 		kernel.Multiply(y.Row(i), x.Row(i), masks[i])
 	}
-	if y.tracked() {
+	if y.Tracked() {
 		p.record(func() {
 			for i, mask := range masks {
 				kernel.MultiplyAdd(x.Grad.Row(i), y.Grad.Row(i), mask)

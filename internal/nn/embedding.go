@@ -34,7 +34,7 @@ func (e Embedding) Forward(p *Pass, ids []int32, ends []int) Tensor {
 	eachID(func(bag int, id int32, weight float32) {
 		kernel.AddScaled(y.Row(bag), weight, e.table.Row(int(id)))
 	})
-	if y.tracked() {
+	if y.Tracked() {
 		p.record(func() {
 			eachID(func(bag int, id int32, weight float32) {
 				kernel.AddScaled(p.gradients[e.table.index].tableRow(id), weight, y.Grad.Row(bag))

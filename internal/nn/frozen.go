@@ -80,14 +80,14 @@ func (f *Frozen) AllowBackward(weight kernel.Matrix) {
 
 // Forward applies the layer, and the adapter unless it is nil, to each row of x.
 func (f *Frozen) Forward(p *Pass, x Tensor, adapter *Adapter) Tensor {
-	y := p.output(x.Rows, len(f.Bias), x.tracked() || adapter != nil && p.Training())
+	y := p.output(x.Rows, len(f.Bias), x.Tracked() || adapter != nil && p.Training())
 	if f.Weights == nil {
 		f.packed.Mul(y.Matrix, x.Matrix, f.Bias)
 	} else {
 		p.quantized.Quantize(x.Matrix, f.Centre, f.Scale)
 		f.Weights.Mul(y.Matrix, &p.quantized, f.Bias)
 	}
-	if x.tracked() {
+	if x.Tracked() {
 		p.record(func() {
 			if f.Weights == nil {
 				f.transposed.MulAdd(x.Grad, y.Grad)
@@ -126,7 +126,7 @@ func (a *Adapter) addTo(p *Pass, y, x Tensor) {
 	low := p.output(x.Rows, a.down.Cols, p.Training())
 	a.down.mul(p, low.Matrix, x.Matrix, nil)
 	a.up.mulAdd(p, y.Matrix, low.Matrix)
-	if low.tracked() {
+	if low.Tracked() {
 		p.record(func() {
 			a.up.mulBackward(p, y.Grad, low)
 			a.down.mulBackward(p, low.Grad, x)

@@ -28,19 +28,19 @@ func (l LayerNorm) InPlace(x Tensor) {
 // Forward applies the layer to each row of x.
 func (l LayerNorm) Forward(p *Pass, x Tensor) Tensor {
 	learns := p.Training() && l.gain != nil
-	y := p.output(x.Rows, x.Cols, learns || x.tracked())
+	y := p.output(x.Rows, x.Cols, learns || x.Tracked())
 	means, inverseDeviations := p.arena.take(x.Rows), p.arena.take(x.Rows)
 	for i := range x.Rows {
 		means[i], inverseDeviations[i] = kernel.LayerNorm(y.Row(i), x.Row(i), l.Gain, l.Bias, l.Epsilon)
 	}
-	if !y.tracked() {
+	if !y.Tracked() {
 		return y
 	}
 	p.record(func() {
 		dx := p.arena.take(x.Cols)
 		for i := range x.Rows {
 			dy := y.Grad.Row(i)
-			if x.tracked() {
+			if x.Tracked() {
 				kernel.LayerNormBackward(dx, dy, x.Row(i), l.Gain, means[i], inverseDeviations[i])
 				kernel.Add(x.Grad.Row(i), dx)
 			}

@@ -14,7 +14,7 @@ func NewLinear(s *Params, name string, inputs, outputs int) Linear {
 func (l Linear) Forward(p *Pass, x Tensor) Tensor {
 	y := p.output(x.Rows, l.weight.Cols, p.Training())
 	l.weight.mul(p, y.Matrix, x.Matrix, l.bias.Data)
-	if y.tracked() {
+	if y.Tracked() {
 		p.record(func() {
 			l.weight.mulBackward(p, y.Grad, x)
 			for i := range y.Rows {

@@ -69,7 +69,7 @@ func (l lstm) read(p *Pass, x Tensor, steps []Range, order []int) Tensor {
 // pre-activations into their activations.
 func (l lstm) recur(p *Pass, gates Tensor, steps []Range) Tensor {
 	hidden := l.recurrent.Rows
-	h, cells := p.output(gates.Rows, hidden, gates.tracked()), p.matrix(gates.Rows, hidden)
+	h, cells := p.output(gates.Rows, hidden, gates.Tracked()), p.matrix(gates.Rows, hidden)
 	none := p.zeros(1, hidden).Data
 	// before returns the rows of m, one step earlier, of the sentences in step t.
 	before := func(m kernel.Matrix, t int) kernel.Matrix {
@@ -90,7 +90,7 @@ func (l lstm) recur(p *Pass, gates Tensor, steps []Range) Tensor {
 			kernel.LSTMCell(gates.Row(row), cellBefore(t, row), cells.Row(row), h.Row(row))
 		}
 	}
-	if !h.tracked() || len(steps) == 0 {
+	if !h.Tracked() || len(steps) == 0 {
 		return h
 	}
 	p.record(func() {

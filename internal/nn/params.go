@@ -110,7 +110,7 @@ func (w *Param) mulAdd(p *Pass, y, x kernel.Matrix) {
 // mulBackward takes dy, the gradient of x·w, back to w and x.
 func (w *Param) mulBackward(p *Pass, dy kernel.Matrix, x Tensor) {
 	kernel.MulAddTransposed(p.gradients[w.index].Matrix, x.Matrix, dy)
-	if x.tracked() {
+	if x.Tracked() {
 		w.transposed.MulAdd(x.Grad, dy)
 	}
 }

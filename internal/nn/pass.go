@@ -20,12 +20,13 @@ type Tensor struct {
 	Grad kernel.Matrix
 }
 
-func (t Tensor) tracked() bool { return t.Grad.Data != nil }
+// Tracked reports whether the tensor has room for a gradient.
+func (t Tensor) Tracked() bool { return t.Grad.Data != nil }
 
 // Columns returns a view of the columns [from, to).
 func (t Tensor) Columns(from, to int) Tensor {
 	view := Tensor{Matrix: t.ColRange(from, to)}
-	if t.tracked() {
+	if t.Tracked() {
 		view.Grad = t.Grad.ColRange(from, to)
 	}
 	return view

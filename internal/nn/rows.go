@@ -4,11 +4,11 @@ import "github.com/sentigraph/sentigraph/internal/kernel"
 
 // Gather returns the rows of x that index names, in that order.
 func Gather(p *Pass, x Tensor, index []int) Tensor {
-	y := p.output(len(index), x.Cols, x.tracked())
+	y := p.output(len(index), x.Cols, x.Tracked())
 	for i, from := range index {
 		copy(y.Row(i), x.Row(from))
 	}
-	if y.tracked() {
+	if y.Tracked() {
 		p.record(func() {
 			for i, from := range index {
 				kernel.Add(x.Grad.Row(from), y.Grad.Row(i))
@@ -24,14 +24,14 @@ type Range struct{ Start, End int }
 // Mean returns a row for each range: the mean of those rows of x, or zeros if
 // there are none.
 func Mean(p *Pass, x Tensor, ranges []Range) Tensor {
-	y := p.output(len(ranges), x.Cols, x.tracked())
+	y := p.output(len(ranges), x.Cols, x.Tracked())
 	clear(y.Data)
 	for i, r := range ranges {
 		for from := r.Start; from < r.End; from++ {
 			kernel.AddScaled(y.Row(i), 1/float32(r.End-r.Start), x.Row(from))
 		}
 	}
-	if y.tracked() {
+	if y.Tracked() {
 		p.record(func() {
 			for i, r := range ranges {
 				for from := r.Start; from < r.End; from++ {
@@ -48,7 +48,7 @@ func Concat(p *Pass, parts ...Tensor) Tensor {
 	width, tracked := 0, false
 	for _, x := range parts {
 		width += x.Cols
-		tracked = tracked || x.tracked()
+		tracked = tracked || x.Tracked()
 	}
 	y := p.output(parts[0].Rows, width, tracked)
 	start := 0
@@ -56,7 +56,7 @@ func Concat(p *Pass, parts ...Tensor) Tensor {
 		place := y.Columns(start, start+x.Cols)
 		start += x.Cols
 		copyMatrix(place.Matrix, x.Matrix)
-		if x.tracked() {
+		if x.Tracked() {
 			p.record(func() { addMatrix(x.Grad, place.Grad) })
 		}
 	}

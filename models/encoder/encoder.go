@@ -64,6 +64,9 @@ func New(ctx context.Context, s *nn.Params, config *Config, client *hub.Client) 
 		return nil, errors.New("the encoder's dropout must be at least 0 and less than 1")
 	}
 	if config.Name == "" {
+		if config.Revision != "" || max(config.Layers, config.FrozenLayers, config.PieceLayers, config.Rank) > 0 {
+			return nil, errors.New("an encoder with a revision, layers or a rank is a transformer, and needs a name")
+		}
 		return newNgrams(s, *config)
 	}
 	return newTransformer(ctx, s, config, client)

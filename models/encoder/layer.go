@@ -27,7 +27,7 @@ type layer struct {
 
 // forward may overwrite x.
 func (l *layer) forward(p *nn.Pass, x nn.Tensor, lengths []int) nn.Tensor {
-	if l.linears[0].Weights != nil && l.adapters[0] == nil && x.Grad.Data == nil {
+	if l.linears[0].Weights != nil && l.adapters[0] == nil && l.observe == nil && !x.Tracked() {
 		l.update(p, x, lengths)
 		return x
 	}

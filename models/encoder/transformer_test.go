@@ -174,3 +174,30 @@ func TestBrokenEncodersAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestLayersInPlaceGiveTheSameBits(t *testing.T) {
+	e, _, err := open(t, Config{Name: testencoder.Folder(t), FrozenLayers: 2}, 0, false)
+	check(t, err)
+	want := encode(t, e, new(nn.Pass), "the soup was cold", "nice bed").Data
+	for i := range e.layers {
+		e.layers[i].observe = func(int, nn.Tensor) {} // which only the general path can serve
+	}
+	if !slices.Equal(encode(t, e, new(nn.Pass), "the soup was cold", "nice bed").Data, want) {
+		t.Error("the two paths through a layer differ")
+	}
+}
+
+func TestUpperLayersReadWholeWords(t *testing.T) {
+	e, _, err := open(t, Config{Name: testencoder.Folder(t), PieceLayers: 1}, 0.2, false)
+	check(t, err)
+	long := strings.Repeat("zzz a ", testencoder.Length)
+	in, _, err := e.states(new(nn.Pass), e.pack([][]text.Word{text.Words("zzz a zz"), text.Words("zz")}))
+	check(t, err)
+	if want := []int{1, 1, 1, 2, 3, 3, 5, 5}; !slices.Equal(in.lengths, []int{4, 2}) || !slices.Equal(in.pieceRows, want) {
+		t.Errorf("got sequences of %v with pieces in rows %v, want the first mark and the words, and %v", in.lengths, in.pieceRows, want)
+	}
+	alone, beside := encode(t, e, new(nn.Pass), long), encode(t, e, new(nn.Pass), "nice bed", long)
+	if alone.Rows != 2*testencoder.Length || !slices.Equal(alone.Data, beside.RowRange(2, beside.Rows).Data) {
+		t.Errorf("a long sentence has %d states, or they depend on its batch mates", alone.Rows)
+	}
+}

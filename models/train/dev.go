@@ -38,15 +38,17 @@ func newDevSet(name string, docs []graph.Document, limit int) devSet {
 }
 
 // evaluate sets the model's least confidence to the one with the best mean SF1,
-// and returns that mean and its parts.
+// calibrates what it then reports, and returns that mean and its parts.
 func evaluate(ctx context.Context, m *models.Model, sets []devSet, workers int) (mean float64, scores []Score, err error) {
-	m.Config.MinConfidence = confidences[0]
+	m.Config.MinConfidence, m.Config.Calibration = confidences[0], models.Calibration{}
+	var verdicts []eval.Verdict
 	table, means := make([][]Score, len(confidences)), make([]float64, len(confidences))
 	for _, set := range sets {
-		sf1s, err := set.score(ctx, m, workers)
+		sf1s, judged, err := set.score(ctx, m, workers)
 		if err != nil {
 			return 0, nil, err
 		}
+		verdicts = append(verdicts, judged...)
 		for i, sf1 := range sf1s {
 			table[i] = append(table[i], Score{set.name, sf1})
 			means[i] += sf1 / float64(len(sets))
@@ -58,31 +60,35 @@ func evaluate(ctx context.Context, m *models.Model, sets []devSet, workers int) 
 		best = slices.Index(means, slices.Max(means))
 	}
 	m.Config.MinConfidence = confidences[best]
-	return means[best], table[best], nil
+	m.Config.Calibration, err = calibrate(slices.DeleteFunc(verdicts, func(v eval.Verdict) bool { return v.Confidence < float64(confidences[best]) }))
+	return means[best], table[best], err
 }
 
-// score returns the set's SF1 at each of the confidences.
-func (s devSet) score(ctx context.Context, m *models.Model, workers int) ([]float64, error) {
+// score returns the set's SF1 at each of the confidences, and which predictions were right.
+func (s devSet) score(ctx context.Context, m *models.Model, workers int) (sf1s []float64, verdicts []eval.Verdict, err error) {
 	own, err := eval.Score(s.gold, s.gold)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	predicted, err := s.predict(ctx, m, workers, own.Tokens == eval.SpaceTokens)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var sf1s []float64
+	options := eval.Options{IgnoreHolders: own.Gold.Holders == 0}
+	if verdicts, err = options.Verdicts(s.gold, predicted); err != nil {
+		return nil, nil, err
+	}
 	for _, least := range confidences {
 		for i := range predicted {
 			predicted[i].Opinions = slices.DeleteFunc(predicted[i].Opinions, func(o graph.Opinion) bool { return o.Confidence < float64(least) })
 		}
-		report, err := eval.Options{IgnoreHolders: own.Gold.Holders == 0}.Score(s.gold, predicted)
+		report, err := options.Score(s.gold, predicted)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		sf1s = append(sf1s, report.SF1)
 	}
-	return sf1s, nil
+	return sf1s, verdicts, nil
 }
 
 func (s devSet) predict(ctx context.Context, m *models.Model, workers int, pretokenized bool) ([]graph.Document, error) {

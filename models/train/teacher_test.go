@@ -1,0 +1,114 @@
+package train
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sentigraph/sentigraph/models"
+)
+
+func writeLines(t *testing.T, lines ...string) []string {
+	path := filepath.Join(t.TempDir(), "texts.txt")
+	check(t, os.WriteFile(path, []byte(strings.Join(lines, "\n")), 0o666))
+	return []string{path}
+}
+
+// studentJob has labels for one sentence, and the toys' texts for a teacher that knows them.
+func studentJob(t *testing.T, epochs int) Job {
+	t.Setenv("SENTIGRAPH_CACHE", t.TempDir())
+	var texts []string
+	for _, doc := range toyDocuments() {
+		texts = append(texts, "5 #### "+doc.Text)
+	}
+	dev := toyDocuments()[:1]
+	dev[0].Text += " too"
+	job := toyJob(t, "", epochs)
+	job.Teacher, job.Recipe.Teacher, job.Recipe.Seed = run(t, toyJob(t, "", 5)), "toy", 1
+	job.Recipe.Sets = []Set{
+		{Train: []string{writeDocuments(t, toyDocuments()[:1])}, Dev: []string{writeDocuments(t, dev)}},
+		{Unlabelled: writeLines(t, texts...), Sample: 8},
+	}
+	return job
+}
+
+func TestStudentLearnsEveryShapeOfOpinionFromItsTeacher(t *testing.T) {
+	job := studentJob(t, 6)
+	var last []byte // one dev sentence cannot choose an epoch
+	job.OnEpoch = func(Epoch) { last, _ = os.ReadFile(job.CheckpointPath()) }
+	run(t, job)
+	m, err := models.Parse(t.Context(), last, "student")
+	check(t, err)
+	checkKnowsToys(t, m)
+	var uses []string
+	for _, source := range m.History[0].Sources {
+		uses = append(uses, fmt.Sprint(source.Use, " ", source.ModelLabelled))
+	}
+	if want := []string{"train false", "dev false", "train true", "dev true", "unlabelled true"}; !slices.Equal(uses, want) {
+		t.Errorf("the student's sources are %q, want its own, its teacher's and the texts: %q", uses, want)
+	}
+}
+
+func TestLessonsAreCachedAndSurviveDamage(t *testing.T) {
+	job := studentJob(t, 1)
+	var message string
+	job.Notify = func(s string) { message = s }
+	want := run(t, job)
+	if got := run(t, job); !bytes.Equal(got, want) || message != "toy labels 20 sentences, of which 20 are in the cache" {
+		t.Errorf("the second run says %q, and gives the same model: %t", message, bytes.Equal(got, want))
+	}
+	files, err := filepath.Glob(filepath.Join(os.Getenv("SENTIGRAPH_CACHE"), "lessons-*", "*"))
+	check(t, err)
+	content, err := os.ReadFile(files[0])
+	check(t, err)
+	content[len(content)/2] ^= 1
+	check(t, os.WriteFile(files[0], content, 0o666))
+	if got := run(t, job); !bytes.Equal(got, want) || !strings.Contains(message, "of which 0 ") {
+		t.Errorf("with a damaged cache the run says %q, and gives the same model: %t", message, bytes.Equal(got, want))
+	}
+}
+
+func TestTeacherLabelsNoDevOrExcludedSentence(t *testing.T) {
+	job := studentJob(t, 1)
+	job.Recipe.Exclude = writeLines(t, "It rained. We didn't swim!")
+	job.Recipe.Sets[1].Unlabelled = writeLines(t, "Nice gym . WE DID N'T SWIM", "They hate my bed, too.", "nice gym", "cold soup")
+	var message string
+	job.Notify = func(s string) { message = s }
+	if run(t, job); !strings.HasPrefix(message, "toy labels 2 sentences") {
+		t.Errorf("got %q, want only the gym and the soup", message)
+	}
+	job.Recipe.Sets[1].Limit = 1
+	if run(t, job); !strings.HasPrefix(message, "toy labels 1 ") {
+		t.Errorf("with a limit of 1, got %q", message)
+	}
+}
+
+func TestSwapsKeepEachRoleInItsPlace(t *testing.T) {
+	var examples []models.Example
+	for _, doc := range slices.Concat(toyDocuments()[:1], toyDocuments()[6:7], toyDocuments()[4:5]) {
+		examples = append(examples, models.Examples(doc)...)
+	}
+	want := map[string]bool{}
+	for _, expression := range []string{"hate", "fine"} {
+		for _, target := range []string{"bed", "pool", "gym"} {
+			want["they "+expression+" my "+target] = true
+			for _, other := range []string{"bed", "pool", "gym"} {
+				want[target+" and "+other+" are "+expression] = true
+			}
+		}
+	}
+	texts := swapSpans(examples, 50, rand.New(rand.NewPCG(1, 2)))
+	for _, s := range texts {
+		if !want[s] {
+			t.Errorf("got %q", s)
+		}
+	}
+	if distinct := slices.Compact(slices.Sorted(slices.Values(texts))); len(texts) != 100 || len(distinct) < 15 {
+		t.Errorf("got %d texts, of which %d differ; want 100, and 15 or more", len(texts), len(distinct))
+	}
+}
