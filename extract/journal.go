@@ -64,12 +64,16 @@ func openJournal(output string) (*journal, error) {
 	if err := j.takeLock(); err != nil {
 		return nil, err
 	}
-	var err error
-	if j.records, err = os.OpenFile(j.path(recordsName), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
+	if err := j.openRecords(); err != nil {
 		j.close()
 		return nil, err
 	}
 	return j, nil
+}
+
+func (j *journal) openRecords() (err error) {
+	j.records, err = os.OpenFile(j.path(recordsName), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	return err
 }
 
 func (j *journal) path(name string) string { return filepath.Join(j.dir, name) }
@@ -104,6 +108,15 @@ func (j *journal) restart(id identity) error {
 	return atomicfile.Write(j.path(identityName), func(w io.Writer) error { return json.NewEncoder(w).Encode(id) })
 }
 
+// savedIdentity returns that of the run which wrote the records, or nil if it is lost.
+func (j *journal) savedIdentity() identity {
+	var id identity
+	if saved, err := os.ReadFile(j.path(identityName)); err != nil || json.Unmarshal(saved, &id) != nil {
+		return nil
+	}
+	return id
+}
+
 // truncate goes by name, as Windows cannot shorten a file that is open for appending.
 func (j *journal) truncate(size int64) error {
 	j.doneBytes = size
@@ -115,12 +128,15 @@ func (j *journal) truncate(size int64) error {
 
 // resume keeps the journal's whole records and returns their number.
 func (j *journal) resume(id identity) (int64, error) {
+	if err := j.takeBack(id); err != nil {
+		return 0, err
+	}
 	count, size, err := wholeLines(j.records)
 	if err != nil || count == 0 {
 		return 0, err
 	}
-	var earlier identity
-	if saved, err := os.ReadFile(j.path(identityName)); err != nil || json.Unmarshal(saved, &earlier) != nil {
+	earlier := j.savedIdentity()
+	if earlier == nil {
 		return 0, j.refuse(j.path(identityName) + " cannot be read")
 	}
 	var changed []string

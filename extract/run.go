@@ -30,7 +30,10 @@ type Job struct {
 	// Format is, if empty, the one that Output's extension names, or JSONL for Stream.
 	Format data.Format
 	// Resume goes on from the results of an unfinished run, if there are any.
+	// Without it they are set aside, and stay open to Resume until Output is whole.
 	Resume bool
+	// OnSetAside, if set, is told of the file that such results were moved to.
+	OnSetAside func(path string)
 
 	// Stream gets the results, as they come, if there is no Output.
 	Stream io.Writer
@@ -148,6 +151,10 @@ func (r *run) toFile(ctx context.Context) error {
 		if r.report.Resumed, err = j.resume(identity); err != nil {
 			return err
 		}
+	} else if path, err := j.setAside(); err != nil {
+		return err
+	} else if path != "" && r.job.OnSetAside != nil {
+		r.job.OnSetAside(path)
 	}
 	if r.report.Records = r.report.Resumed; r.report.Resumed == 0 {
 		if err := j.restart(identity); err != nil {
@@ -162,7 +169,9 @@ func (r *run) toFile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.report.Dropped, err = j.publish(ctx, r.job.Format)
+	if r.report.Dropped, err = j.publish(ctx, r.job.Format); err == nil {
+		j.removeSetAside()
+	}
 	return err
 }
 

@@ -211,6 +211,54 @@ func TestStartingAfresh(t *testing.T) {
 	wantFiles(t, "in.jsonl", "out.jsonl")
 }
 
+func TestResultsOutliveAFreshStartUntilTheOutputIsWhole(t *testing.T) {
+	for name, mistake := range map[string]func(*Job){
+		"no --resume":  func(*Job) {},
+		"another flag": func(job *Job) { job.Read.IDField = "text" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			job := newJob(t, reviews())
+			finish(t, job)
+			want := contents(t, job.Output)
+			interrupt(t, job, 200)
+			results := contents(t, filepath.Join(PartialDir(job.Output), recordsName))
+
+			again, kept := job, ""
+			again.OnSetAside = func(path string) { kept = path }
+			mistake(&again)
+			interrupt(t, again, 5)
+			if kept == "" || contents(t, kept) != results {
+				t.Fatalf("the results are not in %q", kept)
+			}
+			interrupt(t, again, 7)
+
+			job.Resume = true
+			interrupt(t, job, 1)
+			if report := finish(t, job); report.Resumed != 201 || contents(t, job.Output) != want {
+				t.Errorf("got %+v, or other bytes", report)
+			}
+			wantFiles(t, "in.jsonl", "out.jsonl")
+		})
+	}
+}
+
+func TestResumeTakesTheLatestRunOfAnotherPipe(t *testing.T) {
+	j, err := openJournal(newJob(t, "").Output)
+	must(t, err)
+	defer j.close()
+	id := identity{"the input": "a pipe"}
+	for _, results := range []string{"a\nb\nc\n", "x\n"} {
+		_, err = j.setAside()
+		must(t, errors.Join(err, j.restart(id)))
+		_, err = j.records.WriteString(results)
+		must(t, err)
+	}
+	must(t, j.takeBack(id))
+	if got := contents(t, j.path(recordsName)); got != "x\n" {
+		t.Errorf("the journal holds %q", got)
+	}
+}
+
 func TestBadRecords(t *testing.T) {
 	job := newJob(t, `{"text":"good"}`+"\n"+`{"text":<`+"\n"+`{"text":"bad"}`+"\n"+"{\"text\":\"caf\xe9\"}\n")
 	writeFile(t, job.Output, "older")

@@ -80,6 +80,9 @@ func (f *extractFlags) run(cmd *cobra.Command, args []string) error {
 		job.Progress = bar.Set
 	}
 	job.Read.OnSkip = func(path string) { cmd.PrintErrf("skipped %q: not a file of the input's format\n", path) }
+	job.OnSetAside = func(path string) {
+		cmd.PrintErrf("starting afresh: an unfinished run's results stay in %s until the output is whole; to go on from them, stop this run and repeat that one with --resume\n", path)
+	}
 	start := time.Now()
 	report, err := extract.New(model, extract.Workers(f.workers), extract.Pretokenized(f.pretokenized),
 		extract.MinConfidence(f.minConfidence)).Run(cmd.Context(), job)
