@@ -1,12 +1,21 @@
+//go:build unix
+
 package data
 
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"io"
+	"iter"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/sentigraph/sentigraph/graph"
 )
@@ -16,20 +25,43 @@ func benchmarkDocs(b *testing.B) []graph.Document {
 	return readCorpus(b, "semeval22/*/*.json", ReadOptions{})
 }
 
-func reportRate(b *testing.B, records int) {
-	b.ReportMetric(float64(b.N*records)/b.Elapsed().Seconds(), "records/s")
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// reportRate loops over do, and reports records for each second of the process's CPU
+// time. That counts the collector and the kernel, and not the machine's other work.
+func reportRate(b *testing.B, records int, do func() error) {
+	start := cpuTime(b)
+	for b.Loop() {
+		if err := do(); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.N*records)/(cpuTime(b)-start).Seconds(), "records/cpu-s")
+}
+
+func readToEnd(docs iter.Seq2[graph.Document, error]) error {
+	for _, err := range docs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func BenchmarkWrite(b *testing.B) {
 	docs := benchmarkDocs(b)
 	for _, f := range streamFormats() {
 		b.Run(string(f), func(b *testing.B) {
-			for b.Loop() {
-				if _, err := WriteAll(io.Discard, f, streamOf(docs)); err != nil {
-					b.Fatal(err)
-				}
-			}
-			reportRate(b, len(docs))
+			reportRate(b, len(docs), func() error {
+				_, err := WriteAll(io.Discard, f, streamOf(docs))
+				return err
+			})
 		})
 	}
 }
@@ -64,19 +96,72 @@ func benchmarkFile(b *testing.B, f Format, docs []graph.Document) string {
 
 func BenchmarkRead(b *testing.B) {
 	count := len(benchmarkDocs(b))
-	for _, f := range []Format{SemEval, JSONL, ASTE, Text, CSV, Excel, Parquet, LabelStudio} {
+	for _, f := range []Format{SemEval, JSONL, ASTE, CoNLLU, Text, CSV, Excel, Parquet, LabelStudio} {
 		b.Run(string(f), func(b *testing.B) {
 			content := benchmarkFile(b, f, benchmarkDocs(b))
-			for b.Loop() {
-				for _, err := range ReadFrom(strings.NewReader(content), "", ReadOptions{Format: f}) {
-					if err != nil {
-						b.Fatal(err)
-					}
-				}
-			}
-			reportRate(b, count)
+			reportRate(b, count, func() error { return readToEnd(ReadFrom(strings.NewReader(content), "", ReadOptions{Format: f})) })
 		})
 	}
+	b.Run("opinion-table", func(b *testing.B) {
+		content := mustWrite(b, CSV, benchmarkDocs(b))
+		count := len(mustRead(b, "a.csv", content, ReadOptions{}))
+		reportRate(b, count, func() error { return readToEnd(ReadFrom(strings.NewReader(content), "a.csv", ReadOptions{})) })
+	})
+}
+
+// BenchmarkBrat sets brat beside the file system's floor: the same files, with one
+// open, one read or write and one close each. TMPDIR chooses the file system.
+func BenchmarkBrat(b *testing.B) {
+	docs, root, folders := benchmarkDocs(b), b.TempDir(), 0
+	newFolder := func() string {
+		folders++
+		return filepath.Join(root, strconv.Itoa(folders))
+	}
+	b.Run("write", func(b *testing.B) {
+		reportRate(b, len(docs), func() error {
+			_, err := WriteFile(newFolder(), Brat, streamOf(docs))
+			return err
+		})
+	})
+	folder := newFolder()
+	if _, err := WriteFile(folder, Brat, streamOf(docs)); err != nil {
+		b.Fatal(err)
+	}
+	names, err := listFolder(folder)
+	contents := make([][]byte, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		contents[i], err = os.ReadFile(filepath.Join(folder, names[i]))
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	eachFile := func(folder string, mode int, transfer func(file int, content []byte) (int, error)) error {
+		for i, name := range names {
+			file, err := syscall.Open(folder+"/"+name, mode, 0o666)
+			if err != nil {
+				return err
+			}
+			if len(contents[i]) > 0 {
+				_, err = transfer(file, contents[i])
+			}
+			if err := errors.Join(err, syscall.Close(file)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	b.Run("write-floor", func(b *testing.B) {
+		reportRate(b, len(docs), func() error {
+			folder := newFolder()
+			return errors.Join(os.Mkdir(folder, 0o777), eachFile(folder, syscall.O_WRONLY|syscall.O_CREAT, syscall.Write))
+		})
+	})
+	b.Run("read", func(b *testing.B) {
+		reportRate(b, len(docs), func() error { return readToEnd(Read(folder, ReadOptions{})) })
+	})
+	b.Run("read-floor", func(b *testing.B) {
+		reportRate(b, len(docs), func() error { return eachFile(folder, syscall.O_RDONLY, syscall.Read) })
+	})
 }
 
 // BenchmarkLongRecord shows whether time is linear in the length of one text.

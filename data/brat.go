@@ -23,6 +23,10 @@ const (
 	bratIndexName  = "records.jsonl"
 )
 
+func isBratFile(name string) bool {
+	return name == bratIndexName || slices.Contains([]string{bratExtension, ".txt", ".conf"}, filepath.Ext(name))
+}
+
 // readBratFile reads the record of a single .ann or .txt.
 func readBratFile(in *input) error {
 	if in.file == nil {

@@ -118,3 +118,23 @@ func appendObject(b []byte, fields []graph.Field) ([]byte, error) {
 	b[start] = '{' // in place of the first comma
 	return append(b, '}'), err
 }
+
+// spliceOverflow puts back the values that did not fit their columns.
+func (r *recordReader) spliceOverflow(fields []graph.Field, overflow []byte) []graph.Field {
+	if isNull(overflow) {
+		return fields
+	}
+	others, err := r.parser.members(nil, []byte(plainValue(overflow)))
+	if err != nil {
+		return append(fields, graph.Field{Name: overflowColumn, Value: overflow})
+	}
+	columns := len(fields)
+	for _, other := range others {
+		if i := exactField(fields[:columns], other.Name); i >= 0 {
+			fields[i] = other
+		} else {
+			fields = append(fields, other)
+		}
+	}
+	return fields
+}

@@ -10,10 +10,16 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 )
 
-var csvColumns = []string{
-	idKey, "holder", "target", "expression", "polarity", "intensity", "confidence",
-	"holder_offsets", "target_offsets", "expression_offsets", textKey,
-}
+const (
+	polarityColumn  = "polarity"
+	intensityColumn = "intensity"
+)
+
+var (
+	offsetsColumns = []string{graph.Holder: "holder_offsets", graph.Target: "target_offsets", graph.Expression: "expression_offsets"}
+	opinionColumns = append([]string{"holder", "target", "expression", polarityColumn, intensityColumn, confidenceKey}, offsetsColumns...)
+	csvColumns     = slices.Concat([]string{idKey}, opinionColumns, []string{textKey})
+)
 
 // longRecord is the size past which a record's text and fields go on its first
 // row only. Repeating them would make the output quadratic in a book's length.

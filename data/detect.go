@@ -62,7 +62,8 @@ func isHeaderLine(line string) bool {
 			strings.ContainsFunc(cell, func(r rune) bool { return unicode.IsPunct(r) && !strings.ContainsRune("_-./()#:", r) })
 	}
 	namesText := func(cell string) bool { return !strings.Contains(cell, " ") && isTextName(cell) }
-	return len(cells) > 1 && slices.ContainsFunc(cells, namesText) && !slices.ContainsFunc(cells, isProse)
+	isOurs := len(cells) > len(csvColumns) && slices.Equal(cells[:len(csvColumns)], csvColumns) // whatever its fields are called
+	return isOurs || len(cells) > 1 && slices.ContainsFunc(cells, namesText) && !slices.ContainsFunc(cells, isProse)
 }
 
 // peekUntil returns the start of r, once that is enough or is all that fits the

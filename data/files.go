@@ -81,7 +81,10 @@ func fileFilter(names []string, format Format) func(name string) bool {
 		f, _ := FormatOf(name)
 		return f.CanRead() && (f == format || format == "")
 	}
-	if format == Brat || format != "" && !slices.ContainsFunc(names, matches) {
+	if format == Brat {
+		return isBratFile
+	}
+	if format != "" && !slices.ContainsFunc(names, matches) {
 		return func(string) bool { return true }
 	}
 	return matches

@@ -27,7 +27,7 @@ const (
 	ASTERange Format = "aste-range" // spans give their first and last token
 	Text      Format = "text"       // a record a line
 	WholeText Format = "whole"      // a record a file
-	CSV       Format = "csv"        // read with any delimiter; written a row an opinion
+	CSV       Format = "csv"        // a row a text or, as it is written, a row an opinion
 	TSV       Format = "tsv"
 	Excel     Format = "excel"
 	Parquet   Format = "parquet"

@@ -44,6 +44,10 @@ func FuzzDelimited(f *testing.F) {
 	fuzzReader(f, "a.csv", "Title\nid;text;\n1;\"a\n\"\"b\";c\n", "text\tsent_id\topinions\n\"a\t1\tx\n")
 }
 
+func FuzzOpinionTable(f *testing.F) {
+	fuzzReader(f, "a.csv", mustWrite(f, CSV, awkwardDocs(f)), "text;polarity;expression_offsets;other_fields\n'=é\r;neg;[0:2 1:2];\"{\"\"text\"\": [1, 2]}\"\n")
+}
+
 func FuzzBrat(f *testing.F) {
 	f.Add("é b\nc d", "T1\tPositive 0 1;2 3;4 5\té b c\nT2\tTarget 6 7\td\nE1\tPositive:T1 Target:T2\nA1\tIntensity E1 Strong\n#1\tAnnotatorNotes E1\t{\"confidence\":0.5,\"a\":1}")
 	f.Fuzz(func(t *testing.T, text, standoff string) {

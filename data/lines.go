@@ -12,12 +12,14 @@ type lineReader struct {
 	r       *bufio.Reader
 	line    []byte
 	afterCR bool
+	// before is the line end that came before the last line.
+	before string
 }
 
 // next returns the next line, without its end and valid until the next call, or
 // io.EOF.
 func (l *lineReader) next() ([]byte, error) {
-	l.line = l.line[:0]
+	l.line, l.before = l.line[:0], "\n"
 	for {
 		if _, err := l.r.Peek(1); err != nil {
 			if err == io.EOF && len(l.line) > 0 {
@@ -28,8 +30,9 @@ func (l *lineReader) next() ([]byte, error) {
 		// Peeking at and discarding buffered bytes cannot fail.
 		chunk, _ := l.r.Peek(l.r.Buffered())
 		if l.afterCR {
-			l.afterCR = false
+			l.afterCR, l.before = false, "\r"
 			if chunk[0] == '\n' {
+				l.before = "\r\n"
 				_, _ = l.r.Discard(1)
 				continue
 			}

@@ -7,8 +7,6 @@ import (
 	"os"
 
 	"github.com/parquet-go/parquet-go"
-
-	"github.com/sentigraph/sentigraph/graph"
 )
 
 // readParquet spells each row as a JSON record, so that the same rules apply.
@@ -119,24 +117,4 @@ func (r *parquetReader) emit(row parquet.Row) error {
 		err = errors.New("a column of strings has bytes that are not UTF-8")
 	}
 	return r.in.emit(doc, r.raw, err)
-}
-
-// spliceOverflow puts back the values that did not fit their columns.
-func (r *parquetReader) spliceOverflow(fields []graph.Field, overflow []byte) []graph.Field {
-	if isNull(overflow) {
-		return fields
-	}
-	others, err := r.parser.members(nil, []byte(plainValue(overflow)))
-	if err != nil {
-		return append(fields, graph.Field{Name: overflowColumn, Value: overflow})
-	}
-	columns := len(fields)
-	for _, other := range others {
-		if i := exactField(fields[:columns], other.Name); i >= 0 {
-			fields[i] = other
-		} else {
-			fields = append(fields, other)
-		}
-	}
-	return fields
 }

@@ -39,6 +39,9 @@ type ReadOptions struct {
 	// Annotated, if set, becomes true at the first record that has a place for
 	// opinions, even an empty one, and so is no plain text.
 	Annotated *atomic.Bool
+	// OnOpinionTable is called for each table that has a row an opinion, and so
+	// lacks the records that have none.
+	OnOpinionTable func()
 }
 
 // Read streams the documents of a file, of a folder's files, or of standard input
@@ -52,33 +55,56 @@ func Read(path string, o ReadOptions) iter.Seq2[graph.Document, error] {
 func ReadFiles(paths []string, o ReadOptions) iter.Seq2[graph.Document, error] {
 	return stream(func(yield func(graph.Document, error) bool) error {
 		for _, path := range paths {
-			if err := readPath(path, len(paths) > 1, o, yield); err != nil {
-				return err
+			for read := range fileReaders(path, len(paths) > 1, o) {
+				if err := read(yield); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
 	})
 }
 
-func readPath(path string, oneOfMany bool, o ReadOptions, yield func(graph.Document, error) bool) error {
-	sources, format, err := sourcesOf(path, o)
-	if err != nil {
-		return err
-	}
-	if format == Brat && len(sources) > 0 && sources[0].path != path {
-		in := input{ReadOptions: o, yield: yield}
-		return in.readBratFolder(path, sources)
-	}
-	for _, file := range sources {
-		in := input{ReadOptions: o, label: file.label, yield: yield}
-		if oneOfMany {
-			in.label = filepath.ToSlash(file.path)
-		}
-		if err := in.readFile(file.path); err != nil {
-			return err
+// ReadEach is [Read] with a stream for each file. A brat folder is one file.
+func ReadEach(path string, o ReadOptions) iter.Seq[iter.Seq2[graph.Document, error]] {
+	return func(yield func(iter.Seq2[graph.Document, error]) bool) {
+		for read := range fileReaders(path, false, o) {
+			if !yield(stream(read)) {
+				return
+			}
 		}
 	}
-	return nil
+}
+
+// A fileReader yields a file's records, and returns the error that ends them.
+type fileReader = func(yield func(graph.Document, error) bool) error
+
+func fileReaders(path string, oneOfMany bool, o ReadOptions) iter.Seq[fileReader] {
+	return func(use func(fileReader) bool) {
+		sources, format, err := sourcesOf(path, o)
+		if err != nil || format == Brat && len(sources) > 0 && sources[0].path != path {
+			use(func(yield func(graph.Document, error) bool) error {
+				if err != nil {
+					return err
+				}
+				in := input{ReadOptions: o, yield: yield}
+				return in.readBratFolder(path, sources)
+			})
+			return
+		}
+		for _, file := range sources {
+			if oneOfMany {
+				file.label = filepath.ToSlash(file.path)
+			}
+			read := func(yield func(graph.Document, error) bool) error {
+				in := input{ReadOptions: o, label: file.label, yield: yield}
+				return in.readFile(file.path)
+			}
+			if !use(read) {
+				return
+			}
+		}
+	}
 }
 
 // ReadFrom is [Read] for an open stream. The name is for messages, and its

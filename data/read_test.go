@@ -332,10 +332,17 @@ func TestBratFromElsewhere(t *testing.T) {
 		"a.txt": "😍 We love tea and buns, not\nrain at all",
 		"a.ann": "E1\tPositive:T1 Target:T2 Target2:T3 Holder:T4\r\nT1\tPositive 5 9\tlove\r\nT2\tTarget 10 13\ttea\r\nT3\tTarget 18 22\tbuns\r\n" +
 			"T4\tHolder 2 4\tWe\r\nT5\tNegative 24 27;33 39\tnot at all\r\nT6\tTarget 28 32\train\r\n#1\tAnnotatorNotes E1\tsure?\r\n",
-		"b.txt": "Not looked at yet",
+		"b.txt": "Not looked at yet", "visual.conf": "", "more.csv": "text\nNot brat",
 	})
 	var problems []Problem
-	docs, err := ReadAll(folder, ReadOptions{OnProblem: func(p Problem) { problems = append(problems, p) }})
+	var skipped []string
+	docs, err := ReadAll(folder, ReadOptions{
+		OnProblem: func(p Problem) { problems = append(problems, p) },
+		OnSkip:    func(path string) { skipped = append(skipped, filepath.Base(path)) },
+	})
+	if !reflect.DeepEqual(skipped, []string{"more.csv"}) {
+		t.Errorf("skipped %q", skipped)
+	}
 	want := "a|😍 We love tea and buns, not\nrain at all|We/tea/love/Positive|We/buns/love/Positive|//not+at all/Negative\nb|Not looked at yet"
 	if got := sketch(docs); err != nil || got != want {
 		t.Errorf("%s, %v", got, err)

@@ -19,6 +19,28 @@ type Row struct {
 
 	raw []byte // valid until the next row is read
 	err error  // why the row has no cells
+	// lineEnds are those inside its cells, where each is an LF, as the file has them.
+	lineEnds []string
+}
+
+// exactCells returns the cells with the line ends that the file has.
+func (r Row) exactCells() []string {
+	if len(r.lineEnds) == 0 {
+		return r.Cells
+	}
+	cells, ends := make([]string, len(r.Cells)), r.lineEnds
+	for i, cell := range r.Cells {
+		var exact strings.Builder
+		for line := range strings.Lines(cell) {
+			line, ended := strings.CutSuffix(line, "\n")
+			if exact.WriteString(line); ended {
+				exact.WriteString(ends[0])
+				ends = ends[1:]
+			}
+		}
+		cells[i] = exact.String()
+	}
+	return cells
 }
 
 // RowOptions say how to read a delimited file.
@@ -69,8 +91,9 @@ type rowReader struct {
 	delimiter byte
 	csv       *csv.Reader
 	line      int
-	raw       []byte // the lines of this row so far, each ending in LF
-	fed       int    // how much of raw the csv reader has had
+	raw       []byte   // the lines of this row so far, each ending in LF
+	lineEnds  []string // between those lines, as the file has them
+	fed       int      // how much of raw the csv reader has had
 	sawCells  bool
 	again     []byte // lines to read again, each ending in LF
 }
@@ -90,10 +113,16 @@ func (r *rowReader) newCSV(source io.Reader) *csv.Reader {
 func (r *rowReader) addLine() error {
 	var line []byte
 	var err error
+	before := "\n"
 	if len(r.again) > 0 {
 		line, r.again, _ = bytes.Cut(r.again, []byte("\n"))
 	} else if line, err = r.lines.next(); err != nil {
 		return err
+	} else {
+		before = r.lines.before
+	}
+	if len(r.raw) > 0 {
+		r.lineEnds = append(r.lineEnds, before)
 	}
 	if len(r.raw)+len(line) > MaxRecordSize {
 		return ErrTooLarge
@@ -127,7 +156,7 @@ func (r *rowReader) next() (Row, error) {
 }
 
 func (r *rowReader) parse() (Row, error) {
-	r.raw, r.fed = r.raw[:0], 0
+	r.raw, r.fed, r.lineEnds = r.raw[:0], 0, nil
 	row := Row{Line: r.line + 1}
 	if err := r.addLine(); err != nil {
 		return row, err
@@ -136,7 +165,7 @@ func (r *rowReader) parse() (Row, error) {
 	if r.raw[0] != '"' && !bytes.Contains(r.raw, []byte{r.delimiter, '"'}) && !r.csv.TrimLeadingSpace {
 		row.Cells = r.split()
 	} else if cells, err := r.csv.Read(); err == nil && !r.isAccident(cells) {
-		row.Cells = cells
+		row.Cells, row.lineEnds = cells, r.lineEnds
 	} else if _, ok := errors.AsType[*csv.ParseError](err); !ok && err != nil {
 		return row, err
 	} else {

@@ -43,8 +43,15 @@ func (in *input) readTable(next func() (Row, error), delimiter byte) error {
 	if first, err = t.readHeader(first); err != nil {
 		return err
 	}
+	add, flush := t.emit, func() error { return nil }
+	if opinions := t.opinionTable(); opinions != nil {
+		if in.markAnnotated(); in.OnOpinionTable != nil {
+			in.OnOpinionTable()
+		}
+		add, flush = opinions.add, opinions.flush
+	}
 	for _, row := range first {
-		if err := t.emit(row); err != nil {
+		if err := add(row); err != nil {
 			return err
 		}
 	}
@@ -52,10 +59,10 @@ func (in *input) readTable(next func() (Row, error), delimiter byte) error {
 		row, err := next()
 		in.line = row.Line
 		if err == nil {
-			err = t.emit(row)
+			err = add(row)
 		}
 		if err == io.EOF {
-			return nil
+			return flush()
 		}
 		if err != nil {
 			return err
@@ -152,28 +159,41 @@ func cellAt(cells []string, i int) string {
 
 func (t *table) emit(row Row) error {
 	t.in.line = row.Line
-	if len(t.header) > 1 && slices.Equal(row.Cells, t.header) {
-		return nil // files joined end to end repeat their header
+	if t.repeatsHeader(row) {
+		return nil
 	}
 	doc, err := t.parse(row)
 	return t.in.emit(doc, row.raw, err)
 }
 
-func (t *table) parse(row Row) (graph.Document, error) {
+// repeatsHeader is true of a row that files joined end to end have.
+func (t *table) repeatsHeader(row Row) bool {
+	return len(t.header) > 1 && slices.Equal(row.Cells, t.header)
+}
+
+// cells returns the row's cells, if it has a width that fits the header.
+func (t *table) cells(row Row) ([]string, error) {
 	cells := row.Cells
 	if row.err != nil {
-		return graph.Document{}, row.err
+		return nil, row.err
 	}
 	if t.delimiter != 0 {
 		if len(t.names) == 1 && len(cells) > 1 && row.raw[0] != '"' {
 			cells = []string{string(row.raw)}
 		}
 		if len(cells) <= t.text || len(cells) > len(t.names) && filled(cells[len(t.names):]) > 0 {
-			return graph.Document{}, fmt.Errorf("the row's width is %d, not %d: a cell with %q or a line end in it needs quotes around it",
+			return nil, fmt.Errorf("the row's width is %d, not %d: a cell with %q or a line end in it needs quotes around it",
 				len(cells), len(t.names), rune(t.delimiter))
 		}
 	}
+	return cells, nil
+}
 
+func (t *table) parse(row Row) (graph.Document, error) {
+	cells, err := t.cells(row)
+	if err != nil {
+		return graph.Document{}, err
+	}
 	doc := t.in.newDocument(cellAt(cells, t.text))
 	for i := range max(len(cells), len(t.names)) {
 		cell, name := cellAt(cells, i), cellAt(t.names, i)

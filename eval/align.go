@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -53,6 +54,23 @@ func Align(gold, predicted []graph.Document) ([]graph.Document, error) {
 			len(changed), someOf(changed), changed[0], difference(gold[first].Text, aligned[first].Text))
 	}
 	return aligned, nil
+}
+
+// Complete returns docs and, without their opinions, those of others whose ids docs
+// lacks. A table with a row an opinion has no rows for such documents.
+func Complete(docs, others []graph.Document) []graph.Document {
+	has := make(map[string]bool, len(docs))
+	for i := range docs {
+		has[docs[i].ID] = true
+	}
+	docs = slices.Clip(docs)
+	for _, doc := range others {
+		if !has[doc.ID] {
+			has[doc.ID], doc.Opinions = true, nil
+			docs = append(docs, doc)
+		}
+	}
+	return docs
 }
 
 func positions(docs []graph.Document, side string) (map[string]int, error) {

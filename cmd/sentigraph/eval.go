@@ -70,9 +70,11 @@ func (f *scoringFlags) addTo(cmd *cobra.Command) {
 // readAll leaves out no opinion unasked, since that would change the score.
 func (f *scoringFlags) readAll(cmd *cobra.Command, paths []string) ([][]graph.Document, error) {
 	files := make([][]graph.Document, len(paths))
+	isTable := make([]bool, len(paths))
 	for i, path := range paths {
 		var kept, dropped []data.Problem
 		options := f.input
+		options.OnOpinionTable = func() { isTable[i] = true }
 		options.OnProblem = func(p data.Problem) {
 			if p.Kept {
 				kept = append(kept, p)
@@ -92,6 +94,17 @@ func (f *scoringFlags) readAll(cmd *cobra.Command, paths []string) ([][]graph.Do
 		}
 		if len(kept) > 0 {
 			printWarnings(cmd, []string{"scored all the same: " + firstProblem(kept)})
+		}
+	}
+	for i, docs := range files {
+		if !isTable[i] {
+			continue
+		}
+		for _, others := range files {
+			files[i] = eval.Complete(files[i], others)
+		}
+		if added := int64(len(files[i]) - len(docs)); added > 0 {
+			printWarnings(cmd, []string{fmt.Sprintf("%s has no row for %s, taken to have no opinions", paths[i], counted(added, "record"))})
 		}
 	}
 	return files, nil

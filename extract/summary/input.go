@@ -2,6 +2,7 @@ package summary
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"sync/atomic"
 
@@ -23,47 +24,81 @@ type Input struct {
 	Extract bool
 }
 
-// Documents streams the records with their opinions, up to the first error. The file
-// is taken for plain texts unless its format or its first records say otherwise.
+// errAnnotated takes a record past the model, since an extractor hands on errors in their turn.
+var errAnnotated = errors.New("the record has its opinions")
+
+// Documents streams the records with their opinions, up to the first error. Each
+// file is taken for plain texts unless its format or its first records say otherwise.
 func (in Input) Documents(ctx context.Context) iter.Seq2[graph.Document, error] {
-	const lookAhead = 1000
 	return func(yield func(graph.Document, error) bool) {
-		read := in.Read
-		read.IgnoreOpinions, read.Annotated = in.Extract, new(atomic.Bool)
-		next, stop := iter.Pull2(joinOpinionRows(in.Path, data.Read(in.Path, read)))
-		annotated := false
-		var first []graph.Document
-		for len(first) < lookAhead {
-			doc, err, ok := next()
-			if err != nil {
-				stop()
-				yield(doc, err)
-				return
-			} else if !ok {
-				break
+		use := func(doc graph.Document, err error) bool {
+			if err == errAnnotated {
+				err = nil
 			}
-			first, annotated = append(first, doc), annotated || len(doc.Opinions) > 0 || read.Annotated.Load()
+			return yield(doc, err) && err == nil
+		}
+		next, stop := iter.Pull2(in.records)
+		doc, err, ok := next()
+		for ; ok && err != nil; doc, err, ok = next() {
+			if !use(doc, err) {
+				stop()
+				return
+			}
+		}
+		if !ok {
+			return
+		}
+		model, err := in.Model()
+		if err != nil {
+			stop()
+			yield(graph.Document{}, err)
+			return
 		}
 		// An extractor reads this on a goroutine of its own, so only this may stop it.
-		docs := func(yield func(graph.Document, error) bool) {
+		rest := func(yield func(graph.Document, error) bool) {
 			defer stop()
-			for _, doc := range first {
-				if !yield(doc, nil) {
-					return
+			for ok && yield(doc, err) {
+				doc, err, ok = next()
+			}
+		}
+		extract.New(model).Stream(ctx, rest)(use)
+	}
+}
+
+// records yields the input's records: those of annotated files with errAnnotated.
+func (in Input) records(yield func(graph.Document, error) bool) {
+	const lookAhead = 1000
+	read := in.Read
+	read.IgnoreOpinions, read.Annotated = in.Extract, new(atomic.Bool)
+	for file := range data.ReadEach(in.Path, read) {
+		read.Annotated.Store(false)
+		var held []graph.Document
+		var mark error
+		release := func() bool {
+			for _, doc := range held {
+				if !yield(doc, mark) {
+					return false
 				}
 			}
-			for doc, err, ok := next(); ok && yield(doc, err) && err == nil; doc, err, ok = next() {
-			}
+			held = held[:0]
+			return true
 		}
-		if len(first) > 0 && (in.Extract || !annotated) {
-			model, err := in.Model()
+		settled := in.Extract
+		for doc, err := range file {
 			if err != nil {
-				stop()
-				yield(graph.Document{}, err)
+				yield(doc, err)
 				return
 			}
-			docs = extract.New(model).Stream(ctx, docs)
+			if !settled && read.Annotated.Load() {
+				mark = errAnnotated
+			}
+			held = append(held, doc)
+			if settled = settled || mark != nil || len(held) == lookAhead; settled && !release() {
+				return
+			}
 		}
-		docs(yield)
+		if !release() {
+			return
+		}
 	}
 }

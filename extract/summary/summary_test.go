@@ -215,6 +215,41 @@ func TestInputExtractsOnlyFromPlainTexts(t *testing.T) {
 	}
 }
 
+func TestInputDecidesForEachFileOfAFolder(t *testing.T) {
+	const annotated = `{"text": "so bad", "opinions": [{"Polar_expression": [["bad"], ["3:6"]], "Polarity": "neg"}]}` + "\n" + `{"text": "so so"}`
+	const table = "sent_id,polarity,expression_offsets,text\nrow,Negative,[3:6],so bad\n"
+	for _, c := range []struct {
+		files map[string]string
+		want  string
+	}{
+		{map[string]string{"a.jsonl": annotated, "b.txt": "fine", "c.csv": table}, "bad||fine|bad"},
+		{map[string]string{"a.txt": "fine", "b.jsonl": annotated, "c.jsonl": `{"text": "good"}`}, "fine|bad||good"},
+		{map[string]string{"a.txt": strings.Repeat("ok\n", 1200), "b.csv": table}, strings.Repeat("ok|", 1200) + "bad"},
+	} {
+		loads := 0
+		in := summary.Input{Path: t.TempDir(), Model: func() (extract.Model, error) { loads++; return praiser{}, nil }}
+		for name, content := range c.files {
+			if err := os.WriteFile(filepath.Join(in.Path, name), []byte(content), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		var got []string
+		for doc, err := range in.Documents(t.Context()) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			expressions := ""
+			for _, o := range doc.Opinions {
+				expressions += o.Expression.Text(doc.Text)
+			}
+			got = append(got, expressions)
+		}
+		if joined := strings.Join(got, "|"); joined != c.want || loads != 1 {
+			t.Errorf("got %.60q with %d loads of the model, want %.60q", joined, loads, c.want)
+		}
+	}
+}
+
 func TestEveryWrittenTableReadsBack(t *testing.T) {
 	long := review("long", "a", "😍 bed", strings.Repeat(" on", 8000), " soft", graph.Positive)
 	long.Opinions = append(long.Opinions, graph.Opinion{Expression: graph.Span{{Start: 5, End: 8}, {Start: 9, End: 11}}, Polarity: graph.Neutral})
@@ -230,25 +265,6 @@ func TestEveryWrittenTableReadsBack(t *testing.T) {
 			t.Errorf("%s gives another summary (%v)", format, err)
 		}
 	}
-}
-
-func FuzzOpinionRows(f *testing.F) {
-	f.Add("'=é bed ok", "bed", "[3:6]", "ok", "[7:9]")
-	f.Add("a b c", "", "", "a b c b", "[0:5 2:3]")
-	path := filepath.Join(f.TempDir(), "rows.jsonl")
-	f.Fuzz(func(t *testing.T, text, target, targetOffsets, expression, expressionOffsets string) {
-		row, _ := json.Marshal(map[string]string{
-			"text": text, "target": target, "target_offsets": targetOffsets,
-			"expression": expression, "expression_offsets": expressionOffsets, "polarity": "Negative",
-		})
-		if err := os.WriteFile(path, row, 0o666); err != nil {
-			t.Fatal(err)
-		}
-		s, err := summary.Summarize(t.Context(), summary.Input{Path: path}.Documents(t.Context()), summary.Options{Quotes: 1})
-		if err == nil && (s.Negative != 1 || !utf8.ValidString(s.Aspects[0].Quotes[0].Parts()[1])) {
-			t.Errorf("%+v", s)
-		}
-	})
 }
 
 func BenchmarkSummarize(b *testing.B) {
