@@ -79,14 +79,6 @@ func addShellCompletion(root *cobra.Command) {
 	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 }
 
-// subcommands returns all the commands below cmd.
-func subcommands(cmd *cobra.Command) (all []*cobra.Command) {
-	for _, child := range cmd.Commands() {
-		all = append(append(all, child), subcommands(child)...)
-	}
-	return all
-}
-
 // completionOfType goes by the word that the flag's help has for its value.
 func completionOfType(flag *pflag.Flag) cobra.CompletionFunc {
 	switch word, _ := pflag.UnquoteUsage(flag); word {

@@ -26,15 +26,50 @@ func run() int {
 	// A second signal kills the program even if it is blocked on its input.
 	context.AfterFunc(ctx, stop)
 
-	err := newRootCommand().ExecuteContext(ctx)
+	root := newRootCommand()
+	started := watchForStart(root)
+	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
 	fmt.Fprintln(os.Stderr, "sentigraph:", err)
+	if !*started {
+		fmt.Fprint(os.Stderr, usageHint(cmd))
+	}
 	if errors.Is(err, context.Canceled) {
 		return exitInterrupted
 	}
 	return exitFailure
+}
+
+// watchForStart returns a value that turns true once cobra has accepted the command
+// line. An error before that is in the flags or the arguments.
+func watchForStart(root *cobra.Command) *bool {
+	started := false
+	for _, cmd := range subcommands(root) {
+		if runE := cmd.RunE; runE != nil {
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				started = true
+				return runE(cmd, args)
+			}
+		}
+	}
+	return &started
+}
+
+func usageHint(cmd *cobra.Command) string {
+	if cmd.HasSubCommands() {
+		return fmt.Sprintf("%s --help lists the commands\n", cmd.CommandPath())
+	}
+	return fmt.Sprintf("usage: %s\n%s --help has examples and the flags\n", cmd.UseLine(), cmd.CommandPath())
+}
+
+// subcommands returns all the commands below cmd.
+func subcommands(cmd *cobra.Command) (all []*cobra.Command) {
+	for _, child := range cmd.Commands() {
+		all = append(append(all, child), subcommands(child)...)
+	}
+	return all
 }
 
 // version is the tag or commit that the go command stamped on the binary.
