@@ -40,8 +40,8 @@ type Config struct {
 	Layers int `json:"layers,omitempty" toml:"layers"`
 	// FrozenLayers is how many of the lowest get no adapters, and so need no backward pass.
 	FrozenLayers int `json:"frozen_layers,omitempty" toml:"frozen_layers"`
-	// PieceLayers, unless 0, is how many of the lowest read each piece. Those above
-	// read whole words, of which there are fewer.
+	// PieceLayers, unless 0, is how many of the lowest attend to each piece. Those
+	// above read whole words, of which there are fewer.
 	PieceLayers int `json:"piece_layers,omitempty" toml:"piece_layers"`
 	// Rank is the adapters' rank.
 	Rank int `json:"rank,omitempty" toml:"rank"`

@@ -59,7 +59,7 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 	others := len(s.All())
 	for i := range t.layers {
 		l := &t.layers[i]
-		l.heads = a.Heads
+		l.heads, l.mergesWords = a.Heads, i+1 == config.PieceLayers
 		if i < config.FrozenLayers {
 			continue
 		}
@@ -90,13 +90,8 @@ func (t *transformer) states(p *nn.Pass, in packed) (packed, nn.Tensor, error) {
 		return in, x, err
 	}
 	for i := range t.layers {
-		if t.mergesWordsAt(i) {
-			in, x = in.mergeWords(p, x)
-		}
-		x = t.layers[i].forward(p, x, in.lengths)
+		in, x = t.layers[i].forward(p, in, x)
 	}
 	runtime.KeepAlive(t) // its mapped weights go with it
 	return in, x, nil
 }
-
-func (t *transformer) mergesWordsAt(layer int) bool { return layer > 0 && layer == t.PieceLayers }

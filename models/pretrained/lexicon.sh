@@ -6,19 +6,7 @@ set -euo pipefail
 corpora=${1:?usage: lexicon.sh CORPORA}
 named=$(mktemp -d)
 trap 'rm -rf "$named"' EXIT
-
-# XED numbers its emotions in its own way, and a stray quote has run alignment
-# records of other languages into some files: keep the whole rows, with names.
-# Polish is left out, to stay a language that no shipped model has seen.
-for language in de en es fr it nl no pt ru sv zh; do
-	tr -d '\r"' <"$(echo "$corpora/xed/$language"-*.tsv)" | awk -F '\t' '
-		BEGIN { split("anger anticipation disgust fear joy sadness surprise trust", name, " ") }
-		NF == 2 {
-			labels = ""
-			for (i = split($2, number, ", "); i > 0; i--) labels = labels "," name[number[i]]
-			print $1 "\t" substr(labels, 2)
-		}' >"$named/$language.tsv"
-done
+"$(dirname "$0")/xed.sh" "$corpora/xed" "$named"
 
 # The tagger's training texts are excluded too: it would come to trust a lexicon
 # that had seen them more than new text allows.
