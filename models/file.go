@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
 	"github.com/sentigraph/sentigraph/models/lexicon"
@@ -138,8 +139,11 @@ func parseMetadata(content []byte) (f *tensorfile.File, config Config, history [
 	}
 	switch version := f.Metadata[versionKey]; version {
 	case formatVersion:
-		if err = errors.Join(json.Unmarshal([]byte(f.Metadata[configKey]), &config), json.Unmarshal([]byte(f.Metadata[historyKey]), &history)); err != nil {
-			err = fmt.Errorf("its metadata is damaged: %w", err)
+		// To pass over an unknown setting would be to run another model than was trained.
+		settings := json.NewDecoder(strings.NewReader(f.Metadata[configKey]))
+		settings.DisallowUnknownFields()
+		if err = errors.Join(settings.Decode(&config), json.Unmarshal([]byte(f.Metadata[historyKey]), &history)); err != nil {
+			err = fmt.Errorf("its metadata is damaged, or from a later sentigraph: %w", err)
 		}
 	case "":
 		err = errors.New("it was not made by sentigraph train")

@@ -118,6 +118,11 @@ func (p *Plan) check() error {
 	if err != nil {
 		return err
 	}
+	for _, set := range p.Sets {
+		if len(set.Unlabelled) > 0 || set.Limit != 0 || set.Swaps != 0 || set.SwapSample != 0 {
+			return fmt.Errorf("set %s: unlabelled, limit, swaps and swap_sample need a teacher, which a plan cannot have", set.Name)
+		}
+	}
 	for _, system := range p.Systems {
 		if err := system.check(len(p.Trainings) > 0); err != nil {
 			return fmt.Errorf("system %s: %w", system.Name, err)

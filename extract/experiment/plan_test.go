@@ -43,6 +43,7 @@ func TestFaultsInAPlanAreNamedBeforeTraining(t *testing.T) {
 		withSystem("name = 's', init = 'none'"):                   `no model "none"`,
 		withSystem("name = 's', pipeline = true, init = 'tiny'"):  "takes only epochs",
 		withSystem("name = 's', pretrained = 'tiny', epochs = 1"): "use init",
+		withSet("name = 'opener_en', swaps = 2"):                  "need a teacher",
 		withSet("name = 'own'"):                                   "needs the code of one language",
 		withSet("name = 'opener_en', test = 'unlabelled.json'"):   "has no opinions",
 		withSet("name = 'opener_en', test = 'out/plan.json'"):     "would overwrite an input",

@@ -86,7 +86,7 @@ func (p *Plan) resolvePaths(folder string) {
 	resolve := func(path *string) { *path = tomlfile.Within(folder, *path) }
 	for i := range p.Systems {
 		s := &p.Systems[i]
-		resolve(&s.Lexicon)
+		s.ResolvePaths(folder)
 		for _, model := range []*string{&s.Init, &s.Pretrained} {
 			if !slices.Contains(pretrained.Names(), *model) {
 				resolve(model)

@@ -64,6 +64,23 @@ func (t *trainer) saveCheckpoint() error {
 	return atomicfile.Write(t.CheckpointPath(), f.Write)
 }
 
+// setCheckpointAside keeps another run's hours of work from being overwritten.
+func (t *trainer) setCheckpointAside() error {
+	exists := func(path string) bool {
+		_, err := os.Lstat(path)
+		return err == nil
+	}
+	for n := 1; exists(t.CheckpointPath()); n++ {
+		if aside := fmt.Sprintf("%s.%d", t.CheckpointPath(), n); !exists(aside) {
+			if err := os.Rename(t.CheckpointPath(), aside); err != nil {
+				return err
+			}
+			t.Notify(fmt.Sprintf("an unfinished run's checkpoint is now %s: to go on from it, rename it back and add --resume", aside))
+		}
+	}
+	return nil
+}
+
 func (t *trainer) resume() error {
 	content, err := os.ReadFile(t.CheckpointPath())
 	if errors.Is(err, fs.ErrNotExist) {

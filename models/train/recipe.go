@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -136,8 +137,8 @@ func (r Recipe) Check() error {
 	return nil
 }
 
-// ReadRecipe reads a recipe's TOML file. Its lexicon's path is relative to the
-// file, and its data's to dataFolder or, if that is empty, to the file as well.
+// ReadRecipe reads a recipe's TOML file. Its paths are relative to the file, but
+// its data's to dataFolder unless that is empty.
 func ReadRecipe(path, dataFolder string) (Recipe, error) {
 	file, err := data.Open(path, "")
 	if err != nil {
@@ -163,7 +164,7 @@ func ReadRecipe(path, dataFolder string) (Recipe, error) {
 		}
 		return r, fmt.Errorf("recipe %s:%w", path, err)
 	}
-	r.Lexicon = tomlfile.Within(filepath.Dir(path), r.Lexicon)
+	r.ResolvePaths(filepath.Dir(path))
 	for n, set := range r.Sets {
 		if len(set.Train)+len(set.Dev)+len(set.Unlabelled) == 0 {
 			return r, fmt.Errorf("recipe %s: [[data]] number %d names no train, dev or unlabelled file", path, n+1)
@@ -175,6 +176,17 @@ func ReadRecipe(path, dataFolder string) (Recipe, error) {
 		}
 	}
 	return r, nil
+}
+
+// ResolvePaths takes the paths of the lexicon and of a local encoder from folder.
+func (r *Recipe) ResolvePaths(folder string) {
+	r.Lexicon = tomlfile.Within(folder, r.Lexicon)
+	if r.Model != nil {
+		local := tomlfile.Within(folder, r.Model.Encoder.Name)
+		if info, err := os.Stat(local); err == nil && info.IsDir() {
+			r.Model.Encoder.Name = local
+		}
+	}
 }
 
 // dataFiles returns each of the recipe's own lists of data files.

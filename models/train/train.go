@@ -136,8 +136,11 @@ func (t *trainer) start(ctx context.Context) (err error) {
 	t.model.History = append(t.model.History, models.Run{Recipe: recipe, Sources: t.corpus.sources})
 	t.Workers = min(t.Workers, t.Recipe.Batch)
 	t.optimizer = nn.NewOptimizer(t.model.Params(), t.Workers)
-	if t.progress.Identity, err = t.identity(); err != nil || !t.Resume {
+	if t.progress.Identity, err = t.identity(); err != nil {
 		return err
+	}
+	if !t.Resume {
+		return t.setCheckpointAside()
 	}
 	return t.resume()
 }

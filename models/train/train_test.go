@@ -141,6 +141,32 @@ func TestResumedRunEqualsUnbrokenRun(t *testing.T) {
 	}
 }
 
+func TestFreshStartKeepsEarlierCheckpoints(t *testing.T) {
+	job, earlier := toyJob(t, "", 1), []string{"first", "second"}
+	for _, content := range earlier {
+		check(t, os.WriteFile(job.CheckpointPath(), []byte(content), 0o666))
+		run(t, job)
+	}
+	for i, want := range earlier {
+		if got, err := os.ReadFile(fmt.Sprint(job.CheckpointPath(), ".", i+1)); string(got) != want {
+			t.Errorf("checkpoint %d has %q (%v), want %q", i+1, got, err, want)
+		}
+	}
+}
+
+func TestRecipeFindsAnEncoderBesideIt(t *testing.T) {
+	encoder := testencoder.Folder(t)
+	path := filepath.Join(filepath.Dir(encoder), "recipe.toml")
+	for name, want := range map[string]string{filepath.Base(encoder): encoder, "some/hub-name": "some/hub-name"} {
+		check(t, os.WriteFile(path, fmt.Appendf(nil, "model.encoder.name = %q", name), 0o666))
+		recipe, err := ReadRecipe(path, "")
+		check(t, err)
+		if got := recipe.Model.Encoder.Name; got != want {
+			t.Errorf("%s is read as %s, want %s", name, got, want)
+		}
+	}
+}
+
 func TestInitKeepsWhatWasLearned(t *testing.T) {
 	job := toyJob(t, "", 4)
 	job.Init, job.Recipe.Model = run(t, job), nil
@@ -175,6 +201,7 @@ func TestDamagedModelsAreNamed(t *testing.T) {
 		"tensor tagger.scores.bias is missing": replace("tagger.scores.bias", "tagger.scores.lost"),
 		"format version 9,":                    replace(`"sentigraph_format":"1"`, `"sentigraph_format":"9"`),
 		"not made by sentigraph train":         replace("sentigraph_format", "some_other_format"),
+		"a later sentigraph":                   replace(`\"hidden\":24`, `\"future\":24`),
 		"has shape":                            replace(`\"hidden\":24`, `\"hidden\":23`),
 		"hidden size must be":                  replace(`\"hidden\":24`, `\"hidden\":-1`),
 	} {
