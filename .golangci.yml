@@ -1,4 +1,6 @@
 version: "2"
+run:
+  allow-parallel-runners: true
 linters:
   default: standard
   enable: [unconvert]

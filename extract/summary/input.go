@@ -11,8 +11,6 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 )
 
-type stream = iter.Seq2[graph.Document, error]
-
 // An Input is a file of opinions, or of texts to find them in.
 type Input struct {
 	// Path is a file, a folder, or "-" for standard input.

@@ -23,7 +23,9 @@ type Int8Rows struct {
 func (q *Int8Rows) Quantize(a Matrix, centre, scale []float32) { q.quantize(a, centre, scale, false) }
 
 // QuantizeGELU is Quantize of GELU(a), which then never leaves the cache.
-func (q *Int8Rows) QuantizeGELU(a Matrix, centre, scale []float32) { q.quantize(a, centre, scale, true) }
+func (q *Int8Rows) QuantizeGELU(a Matrix, centre, scale []float32) {
+	q.quantize(a, centre, scale, true)
+}
 
 func (q *Int8Rows) quantize(a Matrix, centre, scale []float32, gelu bool) {
 	a.check()
