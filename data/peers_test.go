@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"encoding/xml"
 	"io"
 	"os"
@@ -34,10 +35,13 @@ func awkwardFolder(t *testing.T, name string, f Format) string {
 	return makeFolder(t, map[string]string{name: mustWrite(t, f, awkwardDocs(t))})
 }
 
+// The schema in testdata is our own, for the part of the format that we write.
+// SENTIGRAPH_JGF_SCHEMA names another, such as json-graph-schema_v2.json of
+// github.com/jsongraph/json-graph-specification.
 func TestJGFPassesItsSchema(t *testing.T) {
-	schema := os.Getenv("SENTIGRAPH_JGF_SCHEMA")
-	if schema == "" {
-		t.Skip("set SENTIGRAPH_JGF_SCHEMA to json-graph-schema_v2.json of github.com/jsongraph/json-graph-specification")
+	schema, err := filepath.Abs(cmp.Or(os.Getenv("SENTIGRAPH_JGF_SCHEMA"), filepath.Join("testdata", "jgf.schema.json")))
+	if err != nil {
+		t.Fatal(err)
 	}
 	got := python(t, awkwardFolder(t, "a.jgf", JGF), `
 import json, sys, jsonschema
