@@ -9,9 +9,7 @@ import (
 	"io"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +18,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/testbrowser"
 )
 
 var htmlPicture = flag.String("html-picture", "", "save a picture of the HTML view's sample to this `file`")
@@ -105,24 +104,6 @@ type view struct {
 	tab context.Context
 }
 
-func startBrowser(t *testing.T) context.Context {
-	names := []string{"chromium", "chromium-browser", "google-chrome"}
-	found := slices.IndexFunc(names, func(name string) bool { _, err := exec.LookPath(name); return err == nil })
-	if found < 0 {
-		t.Skip("needs Chromium or Chrome on the PATH")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[found]), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	return ctx
-}
-
 func openView(t *testing.T, tab context.Context, page []byte) view {
 	path := filepath.Join(t.TempDir(), "view.html")
 	if err := os.WriteFile(path, page, 0o666); err != nil {
@@ -157,7 +138,8 @@ const viewHelpers = `
 			return b.left < x && x < b.right && b.top < y && y < b.bottom;
 		}).join("");
 	};
-	const marked = (selector) => all(selector + " .tint").map(under).join("|");
+	// Where a line wraps depends on the machine's fonts. The space stays on the upper line.
+	const marked = (selector) => all(selector + " .tint").map(under).join("|").replaceAll(" |", " ");
 	const pointedAt = (selector) => all(selector + " .tip").map((tip) => under(all(".tint").find((tint) =>
 		Math.abs(box(tint).top - box(tip).bottom) < 1 && box(tint).left < box(tip).right && box(tip).left < box(tint).right))).join("|");
 `
@@ -184,7 +166,7 @@ func (v view) set(control, value string) {
 }
 
 func TestHTMLInABrowser(t *testing.T) {
-	tab := startBrowser(t)
+	tab := testbrowser.Start(t)
 	t.Run("spans and arcs", func(t *testing.T) {
 		v := openView(t, tab, writeView(t, viewSample()...))
 		v.want(`texts("#status")`, "8 opinions in 3 texts")

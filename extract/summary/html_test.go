@@ -1,21 +1,18 @@
 package summary_test
 
 import (
-	"context"
 	"errors"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/sentigraph/sentigraph/extract/summary"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/testbrowser"
 )
 
 func TestReportInABrowser(t *testing.T) {
@@ -33,18 +30,7 @@ func TestReportInABrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	names := []string{"chromium", "chromium-browser", "google-chrome"}
-	names = slices.DeleteFunc(names, func(name string) bool { _, err := exec.LookPath(name); return err != nil })
-	if len(names) == 0 {
-		t.Skip("needs Chromium or Chrome on the PATH")
-	}
-	tab, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	defer cancel()
-	tab, cancel = chromedp.NewExecAllocator(tab, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(names[0]), chromedp.DisableGPU, chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)
-	defer cancel()
-	tab, cancel = chromedp.NewContext(tab)
-	defer cancel()
+	tab := testbrowser.Start(t)
 	do := func(steps ...chromedp.Action[chromedp.Void]) {
 		t.Helper()
 		if err := chromedp.Do(tab, steps...); err != nil {
