@@ -20,7 +20,7 @@ const (
 
 // A Bootstrap is the paired bootstrap test over documents, as in Berg-Kirkpatrick
 // et al. 2012, "An Empirical Investigation of Statistical Significance in NLP".
-// It costs O(samples × documents).
+// It costs O(samples × documents) at worst, and far less where many score alike.
 type Bootstrap struct {
 	Options
 	// Samples is the number of test sets to draw; 0 means DefaultSamples.
@@ -51,9 +51,11 @@ type Comparison struct {
 // A contest is the two systems' tallies on the same documents.
 type contest struct{ a, b tally }
 
-func (c *contest) add(other *contest) {
-	c.a.add(other.a)
-	c.b.add(other.b)
+func (c *contest) add(other *contest, times float64) {
+	c.a.predicted.addTimes(other.a.predicted, times)
+	c.a.gold.addTimes(other.a.gold, times)
+	c.b.predicted.addTimes(other.b.predicted, times)
+	c.b.gold.addTimes(other.b.gold, times)
 }
 
 func (c *contest) delta() float64 { return c.a.measure().F1 - c.b.measure().F1 }
@@ -83,7 +85,7 @@ func (t Bootstrap) Compare(ctx context.Context, gold, a, b []graph.Document) (Co
 	var whole contest
 	for i := range documents {
 		documents[i] = contest{pairsA[i].tally(match.earning), pairsB[i].tally(match.earning)}
-		whole.add(&documents[i])
+		whole.add(&documents[i], 1)
 	}
 	deltas, err := t.sample(ctx, documents)
 	if err != nil {
@@ -113,16 +115,13 @@ func (t Bootstrap) Compare(ctx context.Context, gold, a, b []graph.Document) (Co
 
 // sample returns the difference in SF1 on each test set drawn from documents.
 func (t Bootstrap) sample(ctx context.Context, documents []contest) ([]float64, error) {
-	random := rand.New(rand.NewPCG(t.Seed, 0))
+	random, urn := rand.New(rand.NewPCG(t.Seed, 0)), newUrn(documents)
 	deltas := make([]float64, t.Samples)
 	for i := range deltas {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		var drawn contest
-		for range documents {
-			drawn.add(&documents[random.IntN(len(documents))])
-		}
+		drawn := urn.draw(random)
 		deltas[i] = drawn.delta()
 	}
 	return deltas, nil

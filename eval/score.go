@@ -127,9 +127,11 @@ type tally struct{ predicted, gold earnings }
 // earnings are the total that count items earned.
 type earnings struct{ total, count float64 }
 
-func (e *earnings) add(other earnings) {
-	e.total += other.total
-	e.count += other.count
+func (e *earnings) add(other earnings) { e.addTimes(other, 1) }
+
+func (e *earnings) addTimes(other earnings, times float64) {
+	e.total += times * other.total
+	e.count += times * other.count
 }
 
 func (e earnings) mean() float64 {
