@@ -83,6 +83,9 @@ func compressionOf(path string) *compression {
 	return nil
 }
 
+// IsCompressed reports whether [WriteFile] compresses what it writes to path.
+func IsCompressed(path string) bool { return compressionOf(path) != nil }
+
 // decompress returns its argument if that is not compressed.
 func decompress(buffered *bufio.Reader) (*bufio.Reader, error) {
 	for _, c := range compressions {

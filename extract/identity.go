@@ -18,10 +18,9 @@ import (
 // user knows it by. A run may resume only one with the same identity.
 type identity map[string]string
 
-func (r *run) identity(ctx context.Context) (identity, error) {
-	input, err := r.job.digest(ctx)
+func (r *run) identity(inputDigest string) identity {
 	return identity{
-		"the input":        input,
+		"the input":        inputDigest,
 		"the model":        r.model.Fingerprint(),
 		"--pretokenized":   strconv.FormatBool(r.pretokenized),
 		"--min-confidence": fmt.Sprint(r.minConfidence),
@@ -31,7 +30,7 @@ func (r *run) identity(ctx context.Context) (identity, error) {
 		"--encoding":       strings.ToLower(r.job.Read.Encoding),
 		"--sheet":          r.job.Read.Sheet,
 		"--to":             string(r.job.Format),
-	}, err
+	}
 }
 
 // digest hashes the inputs' contents, since a copy changes a file's time and an

@@ -119,7 +119,6 @@ func (j *journal) savedIdentity() identity {
 
 // truncate goes by name, as Windows cannot shorten a file that is open for appending.
 func (j *journal) truncate(size int64) error {
-	j.doneBytes = size
 	if err := os.Truncate(j.records.Name(), size); err != nil {
 		return err
 	}
@@ -149,6 +148,7 @@ func (j *journal) resume(id identity) (int64, error) {
 		slices.Sort(changed)
 		return 0, j.refuse(strings.Join(changed, " and ") + " changed since the unfinished run")
 	}
+	j.doneBytes = size
 	return count, j.truncate(size)
 }
 
@@ -196,7 +196,7 @@ func (j *journal) publish(ctx context.Context, format data.Format) (dropped stri
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
-	if named, _ := data.ParseFormat(filepath.Ext(j.output)); format == data.JSONL && named == data.JSONL {
+	if format == data.JSONL && !data.IsCompressed(j.output) {
 		return "", j.rename()
 	}
 	info, err := j.records.Stat()

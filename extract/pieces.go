@@ -47,7 +47,7 @@ func firstPiece(s string, size int) int {
 }
 
 // join returns the pieces' opinions, with offsets into the text that they were cut from.
-func join(pieces []piece) ([]graph.Opinion, error) {
+func join(pieces []*piece) ([]graph.Opinion, error) {
 	if len(pieces) == 1 {
 		return pieces[0].opinions, pieces[0].err
 	}

@@ -10,7 +10,10 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
@@ -143,28 +146,14 @@ func (r *run) toFile(ctx context.Context) error {
 	}
 	defer func() { r.report.Resumable = j.close() }()
 
-	identity, err := r.identity(ctx)
+	ready, err := r.begin(ctx, j)
 	if err != nil {
 		return err
 	}
-	if r.job.Resume {
-		if r.report.Resumed, err = j.resume(identity); err != nil {
-			return err
-		}
-	} else if path, err := j.setAside(); err != nil {
-		return err
-	} else if path != "" && r.job.OnSetAside != nil {
-		r.job.OnSetAside(path)
-	}
-	if r.report.Records = r.report.Resumed; r.report.Resumed == 0 {
-		if err := j.restart(identity); err != nil {
-			return err
-		}
-	}
-
 	var earlierOpinions atomic.Int64
 	rest := j.skipDone(ctx, r.job.input(), &earlierOpinions)
-	err = r.write(ctx, rest, j.records, func(w io.Writer) (data.Writer, error) { return data.NewWriter(w, data.JSONL) })
+	err = r.write(ctx, rest, waitingWriter{j.records, ready}, func(w io.Writer) (data.Writer, error) { return data.NewWriter(w, data.JSONL) })
+	err = cmp.Or(ready(), err)
 	r.report.Opinions += earlierOpinions.Load()
 	if err != nil {
 		return err
@@ -173,6 +162,42 @@ func (r *run) toFile(ctx context.Context) error {
 		j.removeSetAside()
 	}
 	return err
+}
+
+// begin gives the journal to this run, which may write to it once ready has returned.
+// A fresh start hashes the model while the first batches are worked on.
+func (r *run) begin(ctx context.Context, j *journal) (ready func() error, err error) {
+	digest, err := r.job.digest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	identify := sync.OnceValue(func() identity { return r.identity(digest) })
+	if r.job.Resume {
+		r.report.Resumed, err = j.resume(identify())
+		if r.report.Records = r.report.Resumed; err != nil || r.report.Resumed > 0 {
+			return func() error { return nil }, err
+		}
+	} else if path, err := j.setAside(); err != nil {
+		return nil, err
+	} else if path != "" && r.job.OnSetAside != nil {
+		r.job.OnSetAside(path)
+	}
+	var restarting errgroup.Group
+	restarting.Go(func() error { return j.restart(identify()) })
+	return restarting.Wait, nil
+}
+
+// A waitingWriter writes nothing until ready has returned.
+type waitingWriter struct {
+	w     io.Writer
+	ready func() error
+}
+
+func (w waitingWriter) Write(p []byte) (int, error) {
+	if err := w.ready(); err != nil {
+		return 0, err
+	}
+	return w.w.Write(p)
 }
 
 // write extracts from docs to out, which is flushed whenever no result is ready.

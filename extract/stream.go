@@ -3,6 +3,7 @@ package extract
 import (
 	"context"
 	"iter"
+	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -74,9 +75,15 @@ type record struct {
 	doc     graph.Document
 	err     error
 	weight  int64
-	pieces  []piece
-	pending atomic.Int32 // pieces without a result
+	pieces  []*piece
+	pending atomic.Int32 // pieces without a result, and one more until all are cut
 	done    chan struct{}
+}
+
+func (r *record) finishOne() {
+	if r.pending.Add(-1) == 0 {
+		close(r.done)
+	}
 }
 
 // A piece is a run of whole sentences of a record's text: usually all of it.
@@ -118,15 +125,28 @@ func (p *pipeline) read(ctx context.Context, docs iter.Seq2[graph.Document, erro
 			return
 		}
 		p.records <- r // cannot block, as it holds a whole window
-		for i := range r.pieces {
-			p.queuedBytes.Add(r.pieces[i].weight())
-			select {
-			case p.pieces <- &r.pieces[i]:
-			case <-ctx.Done():
-				return
-			}
+		if err == nil && p.queuePieces(ctx, r) != nil {
+			return
+		}
+		r.finishOne()
+	}
+}
+
+// queuePieces hands over each piece as it is cut, so that no worker waits for the
+// whole of a long text to be split.
+func (p *pipeline) queuePieces(ctx context.Context, r *record) error {
+	for start, s := range split(r.doc.Text, p.batchBytes) {
+		c := &piece{record: r, start: start, text: s}
+		r.pieces = append(r.pieces, c)
+		r.pending.Add(1)
+		p.queuedBytes.Add(c.weight())
+		select {
+		case p.pieces <- c:
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
+	return nil
 }
 
 func (p *pipeline) newRecord(doc graph.Document, err error) *record {
@@ -137,15 +157,8 @@ func (p *pipeline) newRecord(doc graph.Document, err error) *record {
 	}
 	// However large, two records fit, so that one is worked on while one is written.
 	r.weight = int64(min(emptyWeight+len(doc.Text)+carried/fieldDiscount, p.window/2))
-	if err != nil {
-		close(r.done)
-		return r
-	}
 	r.doc.Opinions = nil
-	for start, s := range split(doc.Text, p.batchBytes) {
-		r.pieces = append(r.pieces, piece{record: r, start: start, text: s})
-	}
-	r.pending.Store(int32(len(r.pieces)))
+	r.pending.Store(1)
 	return r
 }
 
@@ -156,6 +169,8 @@ func (p *pipeline) work(ctx context.Context) {
 		select {
 		case first := <-p.pieces:
 			p.predict(ctx, p.gather(first))
+			// With every core at work, delivery and reading would wait for the queue to run dry.
+			runtime.Gosched()
 		case <-ctx.Done():
 		}
 	}
@@ -192,9 +207,7 @@ func (p *pipeline) predict(ctx context.Context, batch []*piece) {
 		if c.err = err; err == nil {
 			c.opinions = opinions[i]
 		}
-		if c.record.pending.Add(-1) == 0 {
-			close(c.record.done)
-		}
+		c.record.finishOne()
 	}
 }
 
