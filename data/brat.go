@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/sentigraph/sentigraph/graph"
 )
@@ -39,7 +40,7 @@ func readBratFile(in *input) error {
 // readBratFolder reads the records of the index that are still there, then any
 // others, which are named for their files.
 func (in *input) readBratFolder(folder string, files []source) error {
-	unread := map[string]bool{}
+	unread := make(map[string]bool, len(files)/2)
 	for _, file := range files {
 		if stem, ok := strings.CutSuffix(file.label, ".txt"); ok {
 			unread[stem] = true
@@ -96,14 +97,14 @@ func (in *input) emitBrat(stem string, about graph.Document) error {
 }
 
 // readSmallFile reads in.name as it is: brat's files are UTF-8, and its offsets
-// count even a byte-order mark.
+// count even a byte-order mark. The result is valid until the next call.
 func (in *input) readSmallFile() ([]byte, error) {
-	file, err := os.Open(in.name)
+	file, err := openUnpolled(in.name)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	content, err := readRecord(file)
+	content, err := readRecord(&in.brat.content, file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", in.name, err)
 	}
@@ -111,8 +112,20 @@ func (in *input) readSmallFile() ([]byte, error) {
 	return content, nil
 }
 
-// A standoff is the annotations of an .ann file.
+// openUnpolled is os.Open without the five system calls that try to add a file to
+// the poller, which outnumber those that read a small one.
+func openUnpolled(path string) (*os.File, error) {
+	file, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return os.Open(path) // it words the error, or goes on after an interruption
+	}
+	return os.NewFile(uintptr(file), path), nil
+}
+
+// A standoff is the annotations of an .ann file. Its memory serves the next file too.
 type standoff struct {
+	content bytes.Buffer
+	notes   jsonParser
 	regions map[string]*region
 	events  map[string]*event
 	// order has the ids of both, with their lines.
@@ -124,9 +137,12 @@ type standoffItem struct {
 	line int
 }
 
+var lineEndsToLF = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func (in *input) addStandoff(doc *graph.Document, content string) error {
-	s := standoff{regions: map[string]*region{}, events: map[string]*event{}}
-	lines := strings.Split(content, "\n")
+	s := &in.brat
+	s.regions, s.events, s.order = emptied(s.regions), emptied(s.events), s.order[:0]
+	lines := strings.Split(lineEndsToLF.Replace(content), "\n")
 	// A line may name one that comes later, so each kind has a pass of its own.
 	for pass := range 3 {
 		for i, line := range lines {
@@ -134,7 +150,7 @@ func (in *input) addStandoff(doc *graph.Document, content string) error {
 				continue
 			}
 			in.line = i + 1
-			if err := s.parseLine(in, strings.TrimSuffix(line, "\r")); err != nil {
+			if err := s.parseLine(in, line); err != nil {
 				return err
 			}
 		}
@@ -188,7 +204,7 @@ func (s *standoff) parseLine(in *input, line string) error {
 		}
 	case '#':
 		if len(words) == 2 && s.events[words[1]] != nil {
-			s.events[words[1]].parseNote(tail)
+			s.events[words[1]].parseNote(&s.notes, tail)
 		}
 	case 'N': // a link to an outside database
 	default:
@@ -267,8 +283,7 @@ func (s *standoff) parseEvent(id string, arguments []string) error {
 
 // parseNote reads the confidence and other keys that the writer keeps in a note,
 // and ignores notes in people's own words.
-func (e *event) parseNote(note string) {
-	var parser jsonParser
+func (e *event) parseNote(parser *jsonParser, note string) {
 	fields, _ := parser.members(nil, []byte(note))
 	for _, field := range fields {
 		if field.Name == confidenceKey {

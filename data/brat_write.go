@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
@@ -62,8 +64,12 @@ func writeBratFolder(path string, docs iter.Seq2[graph.Document, error]) (summar
 	defer func() { _ = os.RemoveAll(folder) }() // it is gone if all went well
 
 	err = atomicfile.Write(filepath.Join(folder, bratIndexName), func(index io.Writer) error {
-		summary, err = drain(checkedWriter{&bratWriter{folder: folder, index: index}}, docs)
-		return err
+		root, err := os.OpenRoot(folder)
+		if err != nil {
+			return err
+		}
+		summary, err = drain(checkedWriter{&bratWriter{folder: root, index: index}}, docs)
+		return cmp.Or(err, root.Close())
 	})
 	if err != nil {
 		return summary, err
@@ -77,7 +83,7 @@ func writeBratFolder(path string, docs iter.Seq2[graph.Document, error]) (summar
 type bratWriter struct {
 	losses
 	spanNodes
-	folder  string
+	folder  *os.Root // saves the system a walk down the path for each file
 	index   io.Writer
 	records int
 	offsets codePoints
@@ -113,7 +119,15 @@ func (w *bratWriter) Write(doc graph.Document) error {
 func (w *bratWriter) Close() error { return w.writeFile(bratConfigName, []byte(bratConfig)) }
 
 func (w *bratWriter) writeFile(name string, content []byte) error {
-	return os.WriteFile(filepath.Join(w.folder, name), content, 0o666)
+	// O_NONBLOCK means nothing to a file on disk, but spares the calls that set and clear it.
+	file, err := w.folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, 0o666)
+	if err != nil {
+		return err
+	}
+	if len(content) > 0 {
+		_, err = file.Write(content)
+	}
+	return cmp.Or(err, file.Close())
 }
 
 // fileSafe returns the end of an id, in characters that no system gives a meaning.

@@ -15,6 +15,7 @@ import (
 type opinionTable struct {
 	*table
 	columns map[string]int // the places of opinionColumns and of overflowColumn
+	places  []int          // the same, without their names
 	rows    []Row          // of the record being read
 	raw     []byte         // those rows as the file has them
 }
@@ -28,7 +29,7 @@ func (t *table) opinionTable() *opinionTable {
 			if i == t.text || i == t.id {
 				return nil
 			}
-			o.columns[name] = i
+			o.columns[name], o.places = i, append(o.places, i)
 		}
 	}
 	if !o.has(polarityColumn) || !o.has(offsetsColumns[graph.Expression]) {
@@ -97,7 +98,7 @@ func (t *opinionTable) record() (graph.Document, error) {
 		switch cell := withoutApostrophe(cellAt(cells, i)); {
 		case i == t.id && strings.TrimSpace(cell) != "":
 			doc.ID = cell
-		case i == t.id || i == t.text || t.isOwnColumn(i):
+		case i == t.id || i == t.text || slices.Contains(t.places, i):
 		case cell != "" || t.header[i] != "":
 			doc.Fields = append(doc.Fields, graph.Field{Name: carriedName(withoutApostrophe(name), t.fields), Value: appendString(nil, cell)})
 		}
@@ -120,11 +121,6 @@ func (t *opinionTable) record() (graph.Document, error) {
 		}
 	}
 	return doc, nil
-}
-
-func (t *opinionTable) isOwnColumn(i int) bool {
-	place, ok := t.columns[strings.ToLower(t.names[i])]
-	return ok && place == i
 }
 
 // fittingText returns the text that a cell stands for: the one that the offsets fit

@@ -20,12 +20,7 @@ func readExcel(in *input) (err error) {
 	if startsWith(in.text, oleMagic) {
 		return errors.New("this is an old .xls workbook, or one with a password: save it as a plain .xlsx or as CSV")
 	}
-	book, err := guarded(func() (*excelize.File, error) {
-		return excelize.OpenReader(io.LimitReader(in.text, maxWorkbookSize), excelize.Options{
-			UnzipSizeLimit:   maxWorkbookSize,
-			ShortDatePattern: "yyyy-mm-dd",
-		})
-	})
+	book, err := guarded(in.openWorkbook)
 	if err != nil {
 		return fmt.Errorf("not a whole Excel workbook: %w", err)
 	}
@@ -36,6 +31,18 @@ func readExcel(in *input) (err error) {
 		return err
 	}
 	return withSheet(book, sheet, func(next func() (Row, error)) error { return in.readTable(next, 0) })
+}
+
+// openWorkbook holds the zipped bytes in memory only if they are not a file on disk.
+func (in *input) openWorkbook() (*excelize.File, error) {
+	options := excelize.Options{UnzipSizeLimit: maxWorkbookSize, ShortDatePattern: "yyyy-mm-dd"}
+	if in.file == nil {
+		return excelize.OpenReader(io.LimitReader(in.text, maxWorkbookSize), options)
+	}
+	if info, err := in.file.Stat(); err == nil {
+		in.count(info.Size() - in.counted)
+	}
+	return excelize.OpenFile(in.file.Name(), options)
 }
 
 // chooseSheet returns the sheet that is named, or the only one with rows, or the

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,14 +35,28 @@ type taskResult struct {
 	Type  string         `json:"type"`
 	Score jsontext.Value `json:"score"`
 	Value struct {
-		Start   int            `json:"start"`
-		End     int            `json:"end"`
+		Start   offset         `json:"start"`
+		End     offset         `json:"end"`
 		Text    jsontext.Value `json:"text"` // a text area's is a list
 		Labels  []string       `json:"labels"`
 		Choices []string       `json:"choices"`
 	} `json:"value"`
 	From string `json:"from_id"`
 	To   string `json:"to_id"`
+}
+
+// An offset may be spelt 3.0 or "3", as it is after a trip through a data frame.
+type offset int
+
+func (o *offset) UnmarshalJSON(value []byte) error {
+	if isNull(value) {
+		return nil
+	}
+	n, err := strconv.Atoi(strings.TrimSuffix(plainValue(value), ".0"))
+	if *o = offset(n); err != nil {
+		return fmt.Errorf("the offset %.40s is not a whole number", value)
+	}
+	return nil
 }
 
 func (r *recordReader) task(members []graph.Field) (graph.Document, error) {
@@ -175,7 +191,7 @@ func taskRegions(results []taskResult) (regions []*taskRegion, byID map[string]*
 		if len(result.Value.Labels) > 0 {
 			r.label = result.Value.Labels[0]
 		}
-		r.pieces = []piece{{result.Value.Start, result.Value.End, plainValue(result.Value.Text)}}
+		r.pieces = []piece{{int(result.Value.Start), int(result.Value.End), plainValue(result.Value.Text)}}
 		r.role, r.event.polarity, r.event.confidence = roleOfLabel(r.label), r.label, plainValue(result.Score)
 		regions = append(regions, r)
 		if result.ID != "" {

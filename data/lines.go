@@ -80,11 +80,12 @@ func (in *input) eachLine(do func(line []byte) error) error {
 
 func isBlank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
 
-// readRecord reads the rest of r as one record.
-func readRecord(r io.Reader) ([]byte, error) {
-	content, err := io.ReadAll(io.LimitReader(r, MaxRecordSize+1))
-	if len(content) > MaxRecordSize {
+// readRecord reads the rest of r as one record, in place of the buffer's content.
+func readRecord(buffer *bytes.Buffer, r io.Reader) ([]byte, error) {
+	buffer.Reset()
+	_, err := buffer.ReadFrom(io.LimitReader(r, MaxRecordSize+1))
+	if buffer.Len() > MaxRecordSize {
 		return nil, ErrTooLarge
 	}
-	return content, err
+	return buffer.Bytes(), err
 }

@@ -158,6 +158,7 @@ type input struct {
 
 	offsets  codePoints // of the record being read
 	problems []Problem  // of the opinion being read
+	brat     standoff   // of the record being read
 }
 
 func (in *input) readFile(path string) error {

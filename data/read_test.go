@@ -144,6 +144,9 @@ func readCases(t *testing.T) []readCase {
 				{"type":"relation","from_id":"e","to_id":"u","direction":"right"},
 				{"type":"relation","from_id":"e","to_id":"h","direction":"right","labels":[]}]},
 			{"was_cancelled":true,"result":[]}]}]`, ReadOptions{}, "9|😍 We love tea and buns|We/tea/love/Positive|We/buns/love/Positive"},
+		{"offsets from a data frame", "", `{"data":{"text":"so good"},"annotations":[{"result":[{"id":"e","type":"labels","value":{"start":3.0,"end":"7","labels":["Positive"]}}]}]}`,
+			ReadOptions{}, "1|so good|//good/Positive"},
+		{"headings typed as words", "a.csv", "Sent ID,Polarity,Expression Offsets,Text\na,neg,[3:6],so bad\n", ReadOptions{}, "a|so bad|//bad/Negative"},
 		{"an annotation that removes every prediction", "", `{"data":{"text":"ok"},"annotations":[{"result":[]}],"predictions":[{"result":[{"id":"e","type":"labels","value":{"start":0,"end":2,"labels":["Positive"]}}]}]}`,
 			ReadOptions{}, "1|ok"},
 	}
@@ -188,6 +191,7 @@ func TestReadErrors(t *testing.T) {
 		{"a.txt", "a\n\x81 \nc", ReadOptions{Encoding: "shift_jis"}, 2, "\xff\xbf\xbd ", "line 2: the bytes are not text"},
 		{"a.txt", "a", ReadOptions{Encoding: "klingon"}, 0, "", "unknown encoding"},
 		{"a.txt.gz", cut[:len(cut)-4], ReadOptions{}, 1, "", "line 2: unexpected EOF"},
+		{"a.json", `[{"data":{"text":"a"},"annotations":[{"result":[{"value":{"end":0.5}}]}]}]`, ReadOptions{}, 0, `{"data":{"text":"a"},"annotations":[{"result":[{"value":{"end":0.5}}]}]}`, "the offset 0.5 is not a whole number"},
 		{"a.aste", "a b####[([0], [1] 'POS')]\na####[]", ReadOptions{}, 1, "a b####[([0], [1] 'POS')]", "line 1: the triplets"},
 		{"a.aste", "a b####[([0], [2], 'POS')]", ReadOptions{}, 0, "a b####[([0], [2], 'POS')]", "expression: the tokens [2] are outside"},
 		{"a.aste", strings.Repeat("a b c####[([], [0, 2], 'POS')]\n", 200) + "a b c####[([], [0, 1, 2], 'POS')]", ReadOptions{}, 200, "", "line 201: a span lists"},
@@ -330,7 +334,7 @@ func TestFolder(t *testing.T) {
 func TestBratFromElsewhere(t *testing.T) {
 	folder := makeFolder(t, map[string]string{
 		"a.txt": "😍 We love tea and buns, not\nrain at all",
-		"a.ann": "E1\tPositive:T1 Target:T2 Target2:T3 Holder:T4\r\nT1\tPositive 5 9\tlove\r\nT2\tTarget 10 13\ttea\r\nT3\tTarget 18 22\tbuns\r\n" +
+		"a.ann": "E1\tPositive:T1 Target:T2 Target2:T3 Holder:T4\r\nT1\tPositive 5 9\tlove\rT2\tTarget 10 13\ttea\nT3\tTarget 18 22\tbuns\r\n" +
 			"T4\tHolder 2 4\tWe\r\nT5\tNegative 24 27;33 39\tnot at all\r\nT6\tTarget 28 32\train\r\n#1\tAnnotatorNotes E1\tsure?\r\n",
 		"b.txt": "Not looked at yet", "visual.conf": "", "more.csv": "text\nNot brat",
 	})

@@ -187,12 +187,18 @@ func exactField(fields []graph.Field, name string) int {
 	return slices.IndexFunc(fields, func(f graph.Field) bool { return f.Name == name })
 }
 
-// findField prefers the exact name, but allows another case and stray spaces.
+// findField prefers the exact name to another spelling of it.
 func findField(fields []graph.Field, name string) int {
 	if i := exactField(fields, name); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(fields, func(f graph.Field) bool { return strings.EqualFold(strings.TrimSpace(f.Name), name) })
+	return slices.IndexFunc(fields, func(f graph.Field) bool { return spells(f.Name, name) })
+}
+
+// spells reports whether a heading is name as people type it: "Sent ID " is sent_id.
+func spells(heading, name string) bool {
+	heading = strings.TrimSpace(heading)
+	return strings.EqualFold(heading, name) || strings.EqualFold(strings.ReplaceAll(heading, " ", "_"), name)
 }
 
 // isTextName reports whether a name is a usual one for a text, or is a few words

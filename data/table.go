@@ -19,7 +19,7 @@ func readDelimited(in *input) error {
 // namesText reports whether a header's cell could be that of the text.
 func (in *input) namesText(cell string) bool {
 	if in.TextField != "" {
-		return strings.EqualFold(strings.TrimSpace(cell), in.TextField)
+		return spells(cell, in.TextField)
 	}
 	return isTextName(cell)
 }

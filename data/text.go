@@ -1,6 +1,9 @@
 package data
 
-import "cmp"
+import (
+	"bytes"
+	"cmp"
+)
 
 // readText makes a record of each line, blank ones too.
 func readText(in *input) error {
@@ -11,7 +14,7 @@ func readText(in *input) error {
 
 // readWholeText makes one record of the file, with its name for an id.
 func readWholeText(in *input) error {
-	text, err := readRecord(in.text)
+	text, err := readRecord(new(bytes.Buffer), in.text)
 	if err != nil {
 		return err
 	}
