@@ -91,7 +91,7 @@ func (m *Model) File() (*tensorfile.File, error) {
 // Fingerprint identifies the model's configuration and weights.
 func (m *Model) Fingerprint() string {
 	hash := sha256.New()
-	hash.Write(fmt.Append(nil, m.Config))
+	_ = json.NewEncoder(hash).Encode(m.Config) // as in the file, so that a later version agrees
 	for _, param := range m.params.All() {
 		hash.Write(tensorfile.FloatBytes(param.Data))
 	}

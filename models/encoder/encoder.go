@@ -40,9 +40,6 @@ type Config struct {
 	Layers int `json:"layers,omitempty" toml:"layers"`
 	// FrozenLayers is how many of the lowest get no adapters, and so need no backward pass.
 	FrozenLayers int `json:"frozen_layers,omitempty" toml:"frozen_layers"`
-	// PieceLayers, unless 0, is how many of the lowest attend to each piece. Those
-	// above read whole words, of which there are fewer.
-	PieceLayers int `json:"piece_layers,omitempty" toml:"piece_layers"`
 	// Rank is the adapters' rank.
 	Rank int `json:"rank,omitempty" toml:"rank"`
 	// Float32 runs the transformer's products in fp32 rather than int8.
@@ -64,7 +61,7 @@ func New(ctx context.Context, s *nn.Params, config *Config, client *hub.Client) 
 		return nil, errors.New("the encoder's dropout must be at least 0 and less than 1")
 	}
 	if config.Name == "" {
-		if config.Revision != "" || max(config.Layers, config.FrozenLayers, config.PieceLayers, config.Rank) > 0 {
+		if config.Revision != "" || max(config.Layers, config.FrozenLayers, config.Rank) > 0 {
 			return nil, errors.New("an encoder with a revision, layers or a rank is a transformer, and needs a name")
 		}
 		return newNgrams(s, *config)

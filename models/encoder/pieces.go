@@ -17,30 +17,6 @@ type packed struct {
 	// words which of those pieces make up each word.
 	pieceRows []int
 	words     []nn.Range
-	// continues says of each id whether it is of the same word as the one before.
-	continues []bool
-}
-
-// mergeWords returns the batch as the layers that read whole words see it, and the
-// states of its pieces averaged to match. The marks that end sequences are dropped.
-func (in packed) mergeWords(p *nn.Pass, x nn.Tensor) (packed, nn.Tensor) {
-	merged := packed{words: in.words, pieceRows: make([]int, len(in.pieceRows))}
-	var words []nn.Range
-	places, start := make([]int, len(in.ids)), 0
-	for _, n := range in.lengths {
-		first := len(words)
-		for row := start; row < start+n-1; row++ {
-			if !in.continues[row] {
-				words = append(words, nn.Range{Start: row})
-			}
-			places[row], words[len(words)-1].End = len(words)-1, row+1
-		}
-		merged.lengths, start = append(merged.lengths, len(words)-first), start+n
-	}
-	for i, row := range in.pieceRows {
-		merged.pieceRows[i] = places[row]
-	}
-	return merged, nn.Mean(p, x, words)
 }
 
 func (t *transformer) pack(sentences [][]text.Word) (in packed) {
@@ -75,14 +51,14 @@ func (t *transformer) appendSequences(in *packed, pieces []subword.Piece) {
 	step := room - 2*margin
 	for start := 0; start < len(pieces); start += step {
 		from, to := max(start-margin, 0), min(start+step+margin, len(pieces))
-		in.ids, in.continues = append(in.ids, begin), append(in.continues, false)
+		in.ids = append(in.ids, begin)
 		for i := from; i < to; i++ {
 			if start <= i && i < start+step {
 				in.pieceRows = append(in.pieceRows, len(in.ids))
 			}
-			in.ids, in.continues = append(in.ids, pieces[i].ID), append(in.continues, i > from && pieces[i].First == pieces[i-1].First)
+			in.ids = append(in.ids, pieces[i].ID)
 		}
-		in.ids, in.continues, in.lengths = append(in.ids, end), append(in.continues, false), append(in.lengths, to-from+2)
+		in.ids, in.lengths = append(in.ids, end), append(in.lengths, to-from+2)
 	}
 }
 

@@ -24,7 +24,8 @@ func NewPooler(ctx context.Context, name, revision string, client *hub.Client) (
 
 // Pool returns a row for each phrase, none of which is empty.
 func (t *Pooler) Pool(p *nn.Pass, phrases [][]text.Word) (nn.Tensor, error) {
-	in, x, err := t.states(p, t.pack(phrases))
+	in := t.pack(phrases)
+	x, err := t.states(p, in.ids, in.lengths)
 	if err != nil {
 		return x, err
 	}

@@ -93,7 +93,7 @@ func (t *transformer) loadLinears(ctx context.Context, c *checkpoint, training b
 			return err
 		}
 		if !t.Float32 {
-			sample, x = l.quantize(&p, weights, sample, x)
+			x = l.quantize(&p, weights, x, sample.lengths)
 		}
 		if training && i >= t.FrozenLayers {
 			parallel.For(runtime.GOMAXPROCS(0), linearsPerLayer, func(linear int) { l.linears[linear].AllowBackward(weights[linear]) })
@@ -104,11 +104,11 @@ func (t *transformer) loadLinears(ctx context.Context, c *checkpoint, training b
 
 // quantize replaces the layer's fp32 maps by int8 ones scaled for the sample x,
 // and returns the sample for the next layer.
-func (l *layer) quantize(p *nn.Pass, weights [linearsPerLayer]kernel.Matrix, in packed, x nn.Tensor) (packed, nn.Tensor) {
+func (l *layer) quantize(p *nn.Pass, weights [linearsPerLayer]kernel.Matrix, x nn.Tensor, lengths []int) nn.Tensor {
 	exact := *l
 	clear(exact.adapters[:])
 	exact.observe = func(linear int, x nn.Tensor) {
 		l.linears[linear] = nn.NewQuantized(weights[linear], exact.linears[linear].Bias, x.Matrix)
 	}
-	return exact.forward(p, in, x)
+	return exact.forward(p, x, lengths)
 }

@@ -49,8 +49,6 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 		return nil, fmt.Errorf("%s has %d layers, so %d cannot be kept", config.Name, a.Layers, config.Layers)
 	case config.FrozenLayers < 0 || config.FrozenLayers > config.Layers:
 		return nil, fmt.Errorf("frozen_layers must be from 0 to the %d layers kept", config.Layers)
-	case config.PieceLayers < 0 || config.PieceLayers >= config.Layers:
-		return nil, fmt.Errorf("piece_layers must be fewer than the %d layers kept", config.Layers)
 	case config.Rank < 1 || config.Rank > maxRank:
 		return nil, fmt.Errorf("the adapters' rank must be from 1 to %d", maxRank)
 	}
@@ -59,7 +57,7 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 	others := len(s.All())
 	for i := range t.layers {
 		l := &t.layers[i]
-		l.heads, l.mergesWords = a.Heads, i+1 == config.PieceLayers
+		l.heads = a.Heads
 		if i < config.FrozenLayers {
 			continue
 		}
@@ -76,22 +74,23 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 func (t *transformer) Width() int { return t.architecture.Width }
 
 func (t *transformer) Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, error) {
-	in, x, err := t.states(p, t.pack(sentences))
+	in := t.pack(sentences)
+	x, err := t.states(p, in.ids, in.lengths)
 	if err != nil {
 		return x, err
 	}
 	return nn.Mean(p, nn.Gather(p, x, in.pieceRows), in.words), nil
 }
 
-// states returns the batch as the last kept layer reads it, and that layer's states.
-func (t *transformer) states(p *nn.Pass, in packed) (packed, nn.Tensor, error) {
-	x, err := t.embeddings.forward(p, in.ids, in.lengths)
+// states returns the last kept layer's state of each id in the packed sequences.
+func (t *transformer) states(p *nn.Pass, ids []int32, lengths []int) (nn.Tensor, error) {
+	x, err := t.embeddings.forward(p, ids, lengths)
 	if err != nil {
-		return in, x, err
+		return x, err
 	}
 	for i := range t.layers {
-		in, x = t.layers[i].forward(p, in, x)
+		x = t.layers[i].forward(p, x, lengths)
 	}
 	runtime.KeepAlive(t) // its mapped weights go with it
-	return in, x, nil
+	return x, nil
 }

@@ -75,7 +75,7 @@ func TestFloat32MatchesTransformers(t *testing.T) {
 				t.Skipf("needs %s in the Hugging Face cache", r.Name)
 			}
 			check(t, err)
-			_, states, err := e.states(new(nn.Pass), packed{ids: r.IDs, lengths: r.Lengths})
+			states, err := e.states(new(nn.Pass), r.IDs, r.Lengths)
 			check(t, err)
 			for i, want := range r.Values {
 				if got := float64(states.Data[i*r.Stride]); !(math.Abs(got-want) < 1e-4) {
@@ -184,20 +184,5 @@ func TestLayersInPlaceGiveTheSameBits(t *testing.T) {
 	}
 	if !slices.Equal(encode(t, e, new(nn.Pass), "the soup was cold", "nice bed").Data, want) {
 		t.Error("the two paths through a layer differ")
-	}
-}
-
-func TestUpperLayersReadWholeWords(t *testing.T) {
-	e, _, err := open(t, Config{Name: testencoder.Folder(t), PieceLayers: 1}, 0.2, false)
-	check(t, err)
-	long := strings.Repeat("zzz a ", testencoder.Length)
-	in, _, err := e.states(new(nn.Pass), e.pack([][]text.Word{text.Words("zzz a zz"), text.Words("zz")}))
-	check(t, err)
-	if want := []int{1, 1, 1, 2, 3, 3, 5, 5}; !slices.Equal(in.lengths, []int{4, 2}) || !slices.Equal(in.pieceRows, want) {
-		t.Errorf("got sequences of %v with pieces in rows %v, want the first mark and the words, and %v", in.lengths, in.pieceRows, want)
-	}
-	alone, beside := encode(t, e, new(nn.Pass), long), encode(t, e, new(nn.Pass), "nice bed", long)
-	if alone.Rows != 2*testencoder.Length || !slices.Equal(alone.Data, beside.RowRange(2, beside.Rows).Data) {
-		t.Errorf("a long sentence has %d states, or they depend on its batch mates", alone.Rows)
 	}
 }
