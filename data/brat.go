@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/sentigraph/sentigraph/graph"
 )
@@ -77,7 +75,7 @@ func (in *input) readBratFolder(folder string, files []source) error {
 // emitBrat reads stem.txt and stem.ann. The id and the fields come from about.
 func (in *input) emitBrat(stem string, about graph.Document) error {
 	in.name, in.line = stem+".txt", 0
-	text, err := in.readSmallFile()
+	text, err := in.readBratPart()
 	if err != nil {
 		return err
 	}
@@ -88,7 +86,7 @@ func (in *input) emitBrat(stem string, about graph.Document) error {
 		return in.emit(doc, text, err)
 	}
 	in.name = stem + bratExtension
-	standoff, err := in.readSmallFile()
+	standoff, err := in.readBratPart()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -96,30 +94,12 @@ func (in *input) emitBrat(stem string, about graph.Document) error {
 	return in.emit(doc, standoff, err)
 }
 
-// readSmallFile reads in.name as it is: brat's files are UTF-8, and its offsets
+// readBratPart reads in.name as it is: brat's files are UTF-8, and its offsets
 // count even a byte-order mark. The result is valid until the next call.
-func (in *input) readSmallFile() ([]byte, error) {
-	file, err := openUnpolled(in.name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	content, err := readRecord(&in.brat.content, file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.name, err)
-	}
+func (in *input) readBratPart() ([]byte, error) {
+	content, err := readSmallFile(&in.brat.content, in.name)
 	in.count(int64(len(content)))
-	return content, nil
-}
-
-// openUnpolled is os.Open without the five system calls that try to add a file to
-// the poller, which outnumber those that read a small one.
-func openUnpolled(path string) (*os.File, error) {
-	file, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-	if err != nil {
-		return os.Open(path) // it words the error, or goes on after an interruption
-	}
-	return os.NewFile(uintptr(file), path), nil
+	return content, err
 }
 
 // A standoff is the annotations of an .ann file. Its memory serves the next file too.
