@@ -1,92 +1,102 @@
-"""Time `sentigraph extract --model base` beside bare XLM-R-base in ONNX Runtime.
+"""Time sentigraph beside other runtimes, on the task's test sentences and this process's cores.
 
-Usage: python extraction.py SENTIGRAPH CACHE_FOLDER FILE...    (SemEval JSON)
+`sentigraph extract` is timed from its process's start to its exit. A bare encoder runs all
+its layers and nothing else, on batches of one length, warm, without its load time; the times
+of ONNX Runtime and OpenVINO leave out tokenising too. Their settings are chosen on dev sentences.
+Slow encoders run evenly spread batches, and their rates are scaled by the share of the pieces.
 
-sentigraph is timed from its process's start to its exit. The peer runs all 12
-layers with fused operators and dynamic int8, on texts already tokenised and
-batched by length, at its best batch size, without its load time. Both use every
-core. The exported model is kept in CACHE_FOLDER.
+It needs Linux, Go and the packages of requirements.txt. The first run exports the peers' models
+to the cache (4 GB) and searches for their settings. Use taskset to choose the cores.
 """
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
-import time
+import argparse
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import onnxruntime
-import torch
-from onnxruntime.quantization import quantize_dynamic
-from onnxruntime.transformers.optimizer import optimize_model
-from transformers import AutoModel, AutoTokenizer
+from gobench import Bare, build_bare, time_extract
+from peers import entries
+from report import LEGEND, Extraction, Row, likeness, print_encoders, print_extraction
+from runtimes import CORES, Runtime
+from sentences import XLMR, Batch, Sentence, batched, count_pieces, files, read, spread
+from tuning import tune
 
-NAME = "FacebookAI/xlm-roberta-base"
-INPUTS = ["input_ids", "attention_mask"]
-
-
-class BareEncoder(torch.nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.model = AutoModel.from_pretrained(NAME, add_pooling_layer=False, attn_implementation="eager")
-
-    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        return self.model(input_ids=ids, attention_mask=mask).last_hidden_state
+OUR_BUDGET = 512  # about as many pieces as `extract` puts in a batch
+SLOW_STEP, CYBERTRON_STEP = 6, 30  # one batch in so many is timed
 
 
-def export(folder: Path) -> Path:
-    plain, fused, int8 = (folder / f"{name}.onnx" for name in ("plain", "fused", "int8"))
-    if int8.exists():
-        return int8
-    folder.mkdir(parents=True, exist_ok=True)
-    example = torch.full((2, 8), 5), torch.tensor([[1] * 8, [1] * 7 + [0]])
-    axes = {name: {0: "batch", 1: "length"} for name in INPUTS}
-    torch.onnx.export(BareEncoder().eval(), example, str(plain), input_names=INPUTS, dynamic_axes=axes, dynamo=False)
-    optimized = optimize_model(str(plain), "bert", num_heads=12, hidden_size=768)
-    print("fused operators:", {name: n for name, n in optimized.get_fused_operator_statistics().items() if n})
-    optimized.save_model_to_file(str(fused))
-    quantize_dynamic(fused, int8, extra_options={"DefaultTensorType": 1})
-    return int8
+@dataclass(frozen=True)
+class Benchmark:
+    corpus: Path
+    cache: Path
+    bare: Path
+    passes: int
+
+    def measure(self, name: str, runtime: Runtime, batches: list[Batch], step: int = 1) -> Row:
+        timed = spread(batches, step)
+        timing, share = runtime.time(timed, self.passes), count_pieces(timed) / count_pieces(batches)
+        return Row(name, sum(map(len, batches)), round(timing.pieces / share), timing.seconds / share, share)
+
+    def extraction(self, program: str, model: str) -> Extraction:
+        inputs = files(self.corpus, "test")
+        seconds = {cores: time_extract(program, model, inputs, self.passes, cores) for cores in {1, CORES}}
+        return Extraction(model, seconds[CORES], seconds[1])
+
+    def peers(self, test: list[Sentence]) -> list[Row]:
+        dev, rows, exact = read(self.corpus, "dev", XLMR), [], None
+        for entry in entries(self.cache, self.corpus):
+            tuned = tune(entry, dev, self.cache)
+            row = self.measure(entry.name, tuned.peer, batched(test, tuned.budget), SLOW_STEP if entry.slow else 1)
+            row.settings, states = tuned.description, tuned.peer.word_states(probe(test))
+            if exact is None:
+                exact = states
+            else:
+                row.likeness = likeness(states, exact)
+            rows.append(row)
+        return rows
+
+    def ours(self, encoder: str, test: list[Sentence]) -> Row:
+        int8, fp32 = Bare(self.bare, "int8", encoder), Bare(self.bare, "fp32", encoder)
+        row = self.measure("sentigraph, int8", int8, batched(test, OUR_BUDGET))
+        row.likeness = likeness(int8.word_states(probe(test)), fp32.word_states(probe(test)))
+        return row
+
+    def berts(self, encoder: str) -> list[Row]:
+        test = read(self.corpus, "test", encoder)
+        cybertron, fp32 = Bare(self.bare, "cybertron", encoder), Bare(self.bare, "fp32", encoder)
+        singles = batched(test, 1)  # cybertron has no batches
+        row, few = self.measure("cybertron, fp32", cybertron, singles, CYBERTRON_STEP), spread(singles, 200)
+        row.likeness = likeness(cybertron.word_states(few), fp32.word_states(few))
+        ours = self.measure("sentigraph, fp32", fp32, batched(test, OUR_BUDGET), SLOW_STEP)
+        return [row, ours, self.ours(encoder, test)]
 
 
-def time_peer(session: Any, sequences: list[list[int]], batch: int) -> float:
-    feeds = []
-    for start in range(0, len(sequences), batch):
-        group = sequences[start : start + batch]
-        ids = np.array([s + [1] * (len(group[-1]) - len(s)) for s in group], dtype=np.int64)
-        feeds.append(dict(zip(INPUTS, (ids, (ids != 1).astype(np.int64)))))
-    began = time.perf_counter()
-    for feed in feeds:
-        session.run(None, feed)
-    return time.perf_counter() - began
-
-
-def time_ours(command: str, paths: list[str]) -> float:
-    subprocess.run([command, "extract", "--model", "base", "--text", "warm"], check=True, capture_output=True)
-    with tempfile.TemporaryDirectory() as folder:
-        began = time.perf_counter()
-        subprocess.run([command, "extract", "--model", "base", *paths, "-o", f"{folder}/out.jsonl"], check=True)
-        return time.perf_counter() - began
+def probe(test: list[Sentence]) -> list[Batch]:
+    """The sample on which outputs are compared."""
+    return spread(batched(test, 128), 20)
 
 
 def main() -> None:
-    if len(sys.argv) < 4:
-        sys.exit(__doc__)
-    command, cache, *paths = sys.argv[1:]
-    texts = [record["text"] for path in paths for record in json.loads(Path(path).read_bytes())]
-    sequences = sorted(AutoTokenizer.from_pretrained(NAME)(texts)["input_ids"], key=len)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = len(os.sched_getaffinity(0))
-    session = onnxruntime.InferenceSession(export(Path(cache)), options)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sentigraph", help="the built command")
+    parser.add_argument("cache", type=Path, help="a folder for the peers' models and this machine's best settings")
+    parser.add_argument("corpus", type=Path, help="the folder of the task's sets, such as semeval22")
+    parser.add_argument("--models", nargs="+", default=["tiny", "base"], help="default: tiny base")
+    parser.add_argument("--bert", default="sentence-transformers/all-MiniLM-L6-v2", help="default: %(default)s")
+    parser.add_argument("--passes", type=int, default=1, help="report the fastest of so many; default: 1")
+    args = parser.parse_args()
+    if args.passes < 1:
+        parser.error("--passes must be at least 1")
 
-    batch = min((4, 8, 16), key=lambda size: time_peer(session, sequences[::20], size))
-    peer, ours = time_peer(session, sequences, batch), time_ours(command, paths)
-    print(f"{len(texts)} sentences on {options.intra_op_num_threads} cores, in sentences/s")
-    print(f"ONNX Runtime {onnxruntime.__version__}, int8, batches of {batch}\t{len(texts) / peer:.0f}")
-    print(f"sentigraph base\t{len(texts) / ours:.0f}\t{peer / ours:.2f}x")
+    bench = Benchmark(args.corpus, args.cache, build_bare(args.cache), args.passes)
+    test = read(args.corpus, "test", XLMR)
+    extractions = [bench.extraction(args.sentigraph, model) for model in args.models]
+    ours, others, berts = bench.ours(XLMR, test), bench.peers(test), bench.berts(args.bert)
+
+    print(f"{len(test):,} sentences; cores: {CORES}")
+    print_extraction(extractions, min(others, key=lambda row: row.seconds))
+    print_encoders(XLMR, [*others, ours])
+    print_encoders(args.bert, berts)
+    print(LEGEND)
 
 
 if __name__ == "__main__":

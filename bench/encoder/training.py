@@ -5,7 +5,8 @@ Usage: python training.py SENTIGRAPH FILE [SENTENCES]    (SemEval JSON)
 Both train rank-16 adapters on the first 8 layers of XLM-R-base under a BiLSTM,
 in batches of 16, on every core. The peer does less: it has no CRF or relation
 classifier and scores no dev set, and its batches are sorted by length to spare
-it padding. Neither's load time counts.
+it padding. It runs in fp32 or, where the processor has it, under bf16 autocast,
+whichever is faster. Neither's load time counts.
 """
 
 import json
@@ -24,7 +25,7 @@ NAME = "FacebookAI/xlm-roberta-base"
 LAYERS, BATCH, TAGS = 8, 16, 9
 
 
-def time_peer(texts: list[str]) -> float:
+def time_peer(texts: list[str], precision: str) -> float:
     tokenizer = AutoTokenizer.from_pretrained(NAME)
     encoder = get_peft_model(
         AutoModel.from_pretrained(NAME, num_hidden_layers=LAYERS, add_pooling_layer=False),
@@ -39,8 +40,10 @@ def time_peer(texts: list[str]) -> float:
 
     began = time.perf_counter()
     for batch in batches:
-        logits = scores(lstm(encoder(**batch).last_hidden_state)[0])
-        torch.nn.functional.cross_entropy(logits.flatten(0, 1), batch["input_ids"].flatten() % TAGS).backward()
+        with torch.autocast("cpu", torch.bfloat16, enabled=precision == "bf16"):
+            logits = scores(lstm(encoder(**batch).last_hidden_state)[0])
+            loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1), batch["input_ids"].flatten() % TAGS)
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(weights, 5)
         optimizer.step()
         optimizer.zero_grad()
@@ -59,18 +62,23 @@ def time_ours(command: str, records: list[dict[str, object]]) -> float:
             capture_output=True,
             text=True,
         )
-    minutes, seconds = re.findall(r" (?:(\d+)m)?([\d.]+)s  best", run.stderr)[0]
-    return 60 * int(minutes or 0) + float(seconds)
+    epoch = re.search(r"^epoch 1/1 .* (?:(\d+)m)?([\d.]+)s\b", run.stderr, re.MULTILINE)
+    if epoch is None:
+        sys.exit(f"found no epoch of a second or more; give more sentences. The log:\n{run.stderr}")
+    return 60 * int(epoch[1] or 0) + float(epoch[2])
 
 
 def main() -> None:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
     records = json.loads(Path(sys.argv[2]).read_bytes())[: int(sys.argv[3]) if len(sys.argv) == 4 else None]
-    peer, ours = time_peer([record["text"] for record in records]), time_ours(sys.argv[1], records)
+    precisions = ["fp32", "bf16"] if torch.ops.mkldnn._is_mkldnn_bf16_supported() else ["fp32"]
+    peers = {precision: time_peer([record["text"] for record in records], precision) for precision in precisions}
+    ours = time_ours(sys.argv[1], records)
     print(f"{len(records)} sentences, in seconds")
-    print(f"PyTorch {torch.__version__}, fp32\t{peer:.1f}")
-    print(f"sentigraph\t{ours:.1f}\t{peer / ours:.2f}x")
+    for precision, seconds in peers.items():
+        print(f"PyTorch {torch.__version__}, {precision}\t{seconds:.1f}")
+    print(f"sentigraph\t{ours:.1f}\t{min(peers.values()) / ours:.2f}x")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Time sentigraph's skip-gram beside gensim's, with the same settings and cores.
 
-Usage: go build -o skipgram ./bench/skipgram
+Usage: go build -C bench -o ../skipgram ./skipgram
        python peer.py ./skipgram FILE...    (files of "stars #### text")
 
 Both train skip-gram with hierarchical softmax: 100 wide, window 5, sampling 1e-3, every
