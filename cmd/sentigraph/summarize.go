@@ -51,9 +51,9 @@ they are extracted first.`,
 	}
 	addOpinionFlags(cmd, &f.input, &f.model, pretrained.Default)
 	flags := cmd.Flags()
-	flags.StringVar(&f.encoder, "encoder", "", "`name` or folder of the sentence encoder that groups targets, or none to go by spelling (default: multilingual MiniLM; none with --model tiny)")
+	flags.StringVar(&f.encoder, "encoder", "", "`name` or folder of the sentence encoder that groups targets, or none to go by spelling (default: LaBSE; none with --model tiny)")
 	flags.StringVar(&f.aspects, "aspects", "", "`file` of your own aspects, in lines such as \"food: breakfast, dinner\"")
-	flags.Float64Var(&f.options.Similarity, "similarity", 0, "how alike targets must be, a `number` up to 1; lower gives fewer, wider aspects (default 0.65; 0.55 with --aspects)")
+	flags.Float64Var(&f.options.Similarity, "similarity", 0, "how alike targets must be, a `number` up to 1; lower gives fewer, wider aspects (default 0.55; 0.65 to find aspects by spelling alone)")
 	flags.StringVar(&f.options.By, "by", "", "key or column `name` whose values to compare")
 	flags.StringVar((*string)(&f.options.Period), "period", "", "read --by as dates, and compare each `year`, month or day")
 	flags.IntVar(&f.options.Quotes, "quotes", 3, "`number` of quotes of each polarity")

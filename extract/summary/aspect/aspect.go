@@ -44,9 +44,9 @@ type Options struct {
 }
 
 const (
-	defaultSimilarity = 0.65
-	// An example stands for a whole family of things, so it must reach further.
-	defaultExampleSimilarity = 0.55
+	defaultSimilarity = 0.55
+	// Words that only look alike must look more so to make an aspect.
+	defaultSpellingSimilarity = 0.65
 
 	maxLinked   = 2000
 	maxCompared = 12000
@@ -93,6 +93,9 @@ func Group(ctx context.Context, targets []Target, o Options) (aspects []Aspect, 
 // discover returns each term's group, which is the place of one of its terms.
 func discover(ctx context.Context, terms *terms, o Options) ([]int, error) {
 	threshold := float32(cmp.Or(o.Similarity, defaultSimilarity))
+	if o.Embedder == nil {
+		threshold = float32(cmp.Or(o.Similarity, defaultSpellingSimilarity))
+	}
 	points, err := locate(ctx, terms.list[:min(len(terms.list), maxCompared)], o.Embedder)
 	if err != nil {
 		return nil, err
@@ -153,7 +156,7 @@ func assign(ctx context.Context, terms *terms, o Options) ([]int, error) {
 	}
 	groups := slices.Repeat([]int{none}, len(terms.list))
 	for i, similarities := range points.slice(0, len(compared)).compare(points.slice(len(compared), points.len())) {
-		if best := largest(similarities); float64(similarities[best]) >= cmp.Or(o.Similarity, defaultExampleSimilarity) {
+		if best := largest(similarities); float64(similarities[best]) >= cmp.Or(o.Similarity, defaultSimilarity) {
 			groups[i] = owners[best]
 		}
 	}

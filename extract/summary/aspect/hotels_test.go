@@ -57,8 +57,8 @@ func TestHotels(t *testing.T) {
 		sets                  []string
 		bySpelling, byMeaning float64
 	}{
-		{[]string{en}, 0.83, 0.85}, {[]string{es}, 0.87, 0.87}, {[]string{ca}, 0.78, 0.77}, {[]string{eu}, 0.81, 0.83},
-		{[]string{en, es, ca}, 0.51, 0.85}, {[]string{en, es, ca, eu}, 0.43, 0.71},
+		{[]string{en}, 0.83, 0.89}, {[]string{es}, 0.87, 0.9}, {[]string{ca}, 0.78, 0.93}, {[]string{eu}, 0.81, 0.92},
+		{[]string{en, es, ca}, 0.51, 0.91}, {[]string{en, es, ca, eu}, 0.43, 0.84},
 	} {
 		t.Run(strings.Join(c.sets, "+"), func(t *testing.T) {
 			targets, scored := readTargets(t, c.sets)
