@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,5 +106,18 @@ func newRootCommand() *cobra.Command {
 		newLexiconCommand(),
 	)
 	addShellCompletion(root)
+	addHelp(root)
 	return root
+}
+
+// addHelp adds the command "help". Left to itself, cobra answers an unknown topic with success.
+func addHelp(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, err := root.Find([]string{"help"})
+	cobra.CheckErr(err)
+	help.Example = "  sentigraph help lexicon learn"
+	help.Args = func(_ *cobra.Command, topic []string) error {
+		cmd, rest, err := root.Find(topic)
+		return cmp.Or(err, cobra.NoArgs(cmd, rest))
+	}
 }

@@ -83,7 +83,7 @@ func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
 		f.options.Embedder = func() (aspect.Embedder, error) {
 			embedder, err := pretrained.LoadEmbedder(cmd.Context(), cmp.Or(f.encoder, pretrained.DefaultEmbedder), modelOptions(cmd)...)
 			if err != nil {
-				return nil, fmt.Errorf("%w\n--model tiny works offline, and groups targets less well", err)
+				return nil, fmt.Errorf("%w\n--encoder %s keeps the model, and groups targets by spelling alone, less well", err, noEncoder)
 			}
 			return embedder, nil
 		}
