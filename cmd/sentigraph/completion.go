@@ -29,6 +29,7 @@ func completions() map[string]cobra.CompletionFunc {
 	return map[string]cobra.CompletionFunc{
 		"--model":                oneOfOrFile(pretrained.Names()...),
 		"--init":                 oneOfOrFile(pretrained.Names()...),
+		"--teacher":              oneOfOrFile(pretrained.Names()...),
 		"--from":                 formats(data.Format.CanRead),
 		"--to":                   formats(data.Format.CanWrite),
 		"--encoding":             oneOf("utf-8", "utf-16le", "windows-1252", "windows-1251", "shift_jis", "gb18030"),

@@ -237,7 +237,7 @@ func (r *manualRun) adapt(cmd *cobra.Command) (flags []string) {
 	// Later commands need this one's output, so it runs even without its encoder, unless
 	// SENTIGRAPH_REQUIRE_MODELS names its model, or "embedder" for the sentence encoder.
 	required := strings.Fields(os.Getenv("SENTIGRAPH_REQUIRE_MODELS"))
-	for _, flag := range []string{"model", "init"} {
+	for _, flag := range []string{"model", "init", "teacher"} {
 		if name := value(flag); modelFile(name) == "" && name != "" && !slices.Contains(required, name) && !r.cached(name) {
 			flags, r.lacks = append(flags, "--"+flag, "tiny"), name
 		}
