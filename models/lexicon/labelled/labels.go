@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
@@ -21,35 +22,50 @@ var (
 	ratingFields = []string{"rating", "stars", "star_rating", "overall"}
 )
 
-// findField returns the first of the names that a record has, in any case.
+// findField returns the first of the names that a record has.
 func findField(record graph.Document, names ...string) (graph.Field, bool) {
 	for _, name := range names {
-		for _, field := range record.Fields {
-			if strings.EqualFold(strings.TrimSpace(field.Name), name) {
-				return field, true
-			}
+		if i := data.FindField(record.Fields, name); i >= 0 {
+			return record.Fields[i], true
 		}
 	}
 	return graph.Field{}, false
 }
 
-func (f *file) readFields(record graph.Document) error {
-	if f.labelField == "" && f.ratingField == "" {
-		if field, ok := findField(record, labelFields...); ok {
-			f.labelField = strings.TrimSpace(field.Name)
-		} else if field, ok := findField(record, ratingFields...); ok {
-			f.ratingField = strings.TrimSpace(field.Name)
-		} else {
-			if f.Unlabelled++; f.unlabelled == nil {
-				f.unlabelled = &record
-			}
-			return nil
+// settle lets the first record that has a label, a rating or opinions say which of
+// them the whole file is read for.
+func (f *file) settle(record graph.Document) {
+	if f.labelField != "" || f.ratingField != "" || f.byOpinions {
+		return
+	}
+	if field, ok := findField(record, labelFields...); ok {
+		f.labelField = field.Name
+	} else if field, ok := findField(record, ratingFields...); ok {
+		f.ratingField = field.Name
+	} else {
+		f.byOpinions = len(record.Opinions) > 0
+	}
+}
+
+func (f *file) readOpinions(record graph.Document) error {
+	for _, opinion := range record.Opinions {
+		expression := graph.Document{ID: record.ID, Text: opinion.Expression.Text(record.Text)}
+		if err := f.emit(expression, strings.ToLower(opinion.Polarity.String())); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+func (f *file) readFields(record graph.Document) error {
 	name := f.labelField + f.ratingField
 	field, ok := findField(record, name)
-	if !ok {
-		return fmt.Errorf("no field or column %q: %s", name, otherFields(record))
+	// Some writers of JSON leave out a key whose value is null.
+	if name == "" || !ok {
+		if f.Unlabelled++; f.unlabelled == nil {
+			f.unlabelled = &record
+		}
+		return nil
 	}
 	values, err := scalars(field.Value)
 	switch {
@@ -93,6 +109,9 @@ func scalars(value json.RawMessage) ([]string, error) {
 }
 
 func (f *file) noLabels() error {
+	if name := f.labelField + f.ratingField; name != "" {
+		return fmt.Errorf("no field or column %q: %s", name, otherFields(*f.unlabelled))
+	}
 	if len(f.unlabelled.Fields) == 0 {
 		return errors.New(`no labels: the file needs a "label" or "rating" field or column, lines of "stars #### text", or opinions`)
 	}

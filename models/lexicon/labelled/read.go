@@ -167,8 +167,10 @@ type file struct {
 	// numbered says that the columns go by number.
 	numbered bool
 	// starred says that the lines so far were "stars #### text".
-	starred   bool
-	hasLabels bool
+	starred bool
+	// byOpinions says that the classes come from opinions, and not from a field.
+	byOpinions bool
+	hasLabels  bool
 	// unlabelled is the first record that had nothing to take a label from.
 	unlabelled *graph.Document
 }
@@ -194,14 +196,9 @@ func (f *file) read(record graph.Document) error {
 		return f.emitRated(record, rating)
 	case f.starred:
 		return errors.New(`the line is not "stars #### text" like those before it`)
-	case len(record.Opinions) > 0 && f.labelField == "" && f.ratingField == "":
-		for _, opinion := range record.Opinions {
-			expression := graph.Document{ID: record.ID, Text: opinion.Expression.Text(record.Text)}
-			if err := f.emit(expression, strings.ToLower(opinion.Polarity.String())); err != nil {
-				return err
-			}
-		}
-		return nil
+	}
+	if f.settle(record); f.byOpinions && len(record.Opinions) > 0 {
+		return f.readOpinions(record)
 	}
 	return f.readFields(record)
 }

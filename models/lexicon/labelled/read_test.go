@@ -43,6 +43,7 @@ var numbered = Options{ReadOptions: data.ReadOptions{TextField: "1"}, LabelField
 
 func TestRead(t *testing.T) {
 	const stars = "5 #### Fine\n\n3 #### So so\n1####Bad\n"
+	const praise = `"text":"nice bed","opinions":[{"Polar_expression":[["nice"],["0:4"]],"Polarity":"Positive"}]`
 	for _, c := range []struct {
 		name, content string
 		options       Options
@@ -57,6 +58,10 @@ func TestRead(t *testing.T) {
 			"a.jsonl", `{"text":"a","label":"Joy"}` + "\n" + `{"text":"b","label":["joy",7,"ＪＯＹ"]}` + "\n" + `{"text":"c","label":null}`,
 			Options{}, "a=Joy|b=Joy+7",
 		},
+		{"a.jsonl", `{"text":"a","label":"x"}` + "\n" + `{"text":"b"}` + "\n" + `{"text":"c","label":"y"}`, Options{}, "a=x|c=y"},
+		{"a.jsonl", `{` + praise + `,"rating":1}` + "\n" + `{"text":"b","opinions":[],"rating":5}`, Options{}, "nice bed=negative|b=positive"},
+		{"a.jsonl", `{` + praise + "}\n" + `{"text":"b","rating":1}` + "\n{" + praise + `,"rating":1}`, Options{}, "nice=positive|nice=positive"},
+		{"a.csv", "text,Star Rating\na,5\n", Options{}, "a=positive"},
 		{"a.csv", "Review;Stars\na;4,5\nb;\nc;2.0\n", Options{}, "a=positive|c=negative"},
 		{"a.csv", "text,mood,label\na,up,x\n", Options{LabelField: "Mood"}, "a=up"},
 		{"a.tsv", "a\t1, 0\nb\t2\n", numbered, "a=1+0|b=2"},
