@@ -142,6 +142,10 @@ func (r *run) measure(ctx context.Context, s split) error {
 		}
 		r.record("lexicon", d, scores)
 		for _, class := range d.classes {
+			// Folds go by first classes, so one may have all the documents of a second.
+			if columns[class] < 0 {
+				continue
+			}
 			logLikelihood, terms := model.LogLikelihood(columns[class], d.Text)
 			r.logLikelihoods[class] += logLikelihood
 			r.terms[class] += terms

@@ -2,6 +2,7 @@ package assess
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -51,6 +52,43 @@ func TestTrainingFeaturesAreOutOfFold(t *testing.T) {
 	for i, summary := range r.summaries(split{train: train, test: train[:1]}, m.Lexicon) {
 		if isKnown := slices.Max(summary) > 0; isKnown != (i == len(train)) {
 			t.Errorf("document %d has features %v", i, summary)
+		}
+	}
+}
+
+func table(t *testing.T, rows string) []string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "a.csv")
+	if err := os.WriteFile(path, []byte("text,label\n"+rows), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return []string{path}
+}
+
+func TestAFoldMayHaveAllOfASecondClass(t *testing.T) {
+	train := table(t, "good x,\"a,c\"\ngood y,\"a,c\"\ngood z,a\ngood w,a\nbad,b\nbad x,b\n")
+	report, err := Run(t.Context(), Options{Train: train, Folds: 2, Learn: learn.DefaultOptions(), Rivals: RivalNames()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, ok := report.Perplexities["c"]; ok || len(report.Perplexities) != 2 || report.Documents != 6 {
+		t.Errorf("got %d documents and the perplexities %v, want 6 and those of a and b", report.Documents, report.Perplexities)
+	}
+}
+
+func TestATestFileDoesNotExcludeItself(t *testing.T) {
+	o := Options{Train: table(t, "good,a\nfine,a\nbad,b\n"), Test: table(t, "Good!,a\nawful,b\n")}
+	for _, want := range []struct {
+		exclude     []string
+		train, test int
+	}{{o.Test, 2, 2}, {table(t, "good,a\n"), 2, 1}} {
+		o.Input.Exclude = want.exclude
+		c, err := readCorpus(t.Context(), o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(c.train) != want.train || len(c.test) != want.test {
+			t.Errorf("got %d and %d documents, want %d and %d", len(c.train), len(c.test), want.train, want.test)
 		}
 	}
 }

@@ -35,11 +35,11 @@ func readCorpus(ctx context.Context, o Options) (*corpus, error) {
 	}
 	c, labels := &corpus{}, map[string]bool{}
 	for source, path := range slices.Concat(o.Train, o.Test) {
-		into := &c.train
+		into, read := &c.train, reader.Read
 		if source >= len(o.Train) {
-			into = &c.test
+			into, read = &c.test, reader.ReadTest
 		}
-		err := reader.Read(ctx, path, func(d labelled.Document) error {
+		err := read(ctx, path, func(d labelled.Document) error {
 			for _, label := range d.Labels {
 				if labels[label] = true; len(labels) > learn.MaxClasses {
 					return fmt.Errorf("%w, such as %.40q", learn.ErrManyClasses, label)

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -91,6 +92,19 @@ func NewReader(ctx context.Context, o Options) (*Reader, error) {
 
 // Read calls use with each document of a file, up to the first error.
 func (r *Reader) Read(ctx context.Context, path string, use func(Document) error) error {
+	return r.readFile(ctx, path, r.excluded, use)
+}
+
+// ReadTest is Read for a test file. If Options.Exclude names it, that is to keep its
+// texts out of the other files, so it is read whole.
+func (r *Reader) ReadTest(ctx context.Context, path string, use func(Document) error) error {
+	if slices.ContainsFunc(r.options.Exclude, func(other string) bool { return filepath.Clean(other) == filepath.Clean(path) }) {
+		return r.readFile(ctx, path, nil, use)
+	}
+	return r.Read(ctx, path, use)
+}
+
+func (r *Reader) readFile(ctx context.Context, path string, leftOut text.Set, use func(Document) error) error {
 	o := r.options.ReadOptions
 	o.IgnoreOpinions = r.options.IgnoreLabels
 	o.OnProblem = func(p data.Problem) {
@@ -98,7 +112,7 @@ func (r *Reader) Read(ctx context.Context, path string, use func(Document) error
 			r.BadOpinions++
 		}
 	}
-	f := file{Reader: r, use: use, labelField: r.options.LabelField, ratingField: r.options.RatingField}
+	f := file{Reader: r, use: use, leftOut: leftOut, labelField: r.options.LabelField, ratingField: r.options.RatingField}
 	if isNumber(o.TextField) {
 		if format, _ := data.FormatOf(path); cmp.Or(o.Format, format) == data.Text || isJSON(cmp.Or(o.Format, format)) {
 			o.TextField, f.labelField, f.ratingField = "", "", ""
@@ -162,6 +176,7 @@ func (r *Reader) String() string {
 type file struct {
 	*Reader
 	use                     func(Document) error
+	leftOut                 text.Set
 	labelField, ratingField string
 	position                int
 	// numbered says that the columns go by number.
@@ -185,7 +200,7 @@ func (f *file) read(record graph.Document) error {
 		return nil
 	case !f.options.IgnoreLabels && !isStarred && len(record.Fields) == 0 && strings.TrimSpace(record.Text) == "":
 		return nil
-	case f.excluded.Has(record.Text):
+	case f.leftOut.Has(record.Text):
 		f.Excluded++
 		return nil
 	case f.options.IgnoreLabels:
