@@ -113,12 +113,25 @@ func Read(r io.Reader, name string) (*Lexicon, error) {
 	switch {
 	case len(p.terms) == 0:
 		return nil, fmt.Errorf("%s: the lexicon has no words", name)
+	case p.labels == nil && areMostlyTexts(p.terms):
+		return nil, fmt.Errorf("%s: most of its entries have over two words, so it holds texts: lexicon learn makes a lexicon of those", name)
 	case p.labels == nil:
 		return FromScores(p.terms, p.values, "method: word scores"), nil
 	case p.bias != nil && len(p.bias) != len(p.labels):
 		return nil, fmt.Errorf("%s: the bias has %d numbers for %d classes", name, len(p.bias), len(p.labels))
 	}
 	return New(Header{Labels: p.labels, Bias: p.bias, Notes: p.notes}, p.terms, p.values), nil
+}
+
+// areMostlyTexts tells a table of rated reviews from a list of rated words.
+func areMostlyTexts(terms []string) bool {
+	texts := 0
+	for _, term := range terms {
+		if strings.Count(term, " ") > 1 {
+			texts++
+		}
+	}
+	return 2*texts > len(terms)
 }
 
 type parser struct {

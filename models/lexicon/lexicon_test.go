@@ -139,6 +139,7 @@ func TestReadErrors(t *testing.T) {
 		"word\tjoy\tbackground\nx\t1\t1\n": "lexicon:1: the header needs two classes",
 		"word\tjoy\tfear\nx\t1\t0\n":       `lexicon:1: the header names several columns`,
 		"# bias: 1\n" + small:              "the bias has 3 numbers for 2 classes",
+		"text,rating\nA fine bed,5\n":      "lexicon: most of its entries have over two words",
 		"good\t1,5\nbad\t-2\n":             `lexicon:1: the value "1,5"`,
 	} {
 		if _, err := Read(strings.NewReader(content), "lexicon"); err == nil || !strings.Contains(err.Error(), want) {
