@@ -43,6 +43,20 @@ func Write(path string, write func(io.Writer) error) error {
 	return err
 }
 
+// Check finds, before the work that leads to it, what would stop [Write].
+func Check(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("the output %s is a folder: name a file", path)
+	} else if err == nil && !info.Mode().IsRegular() {
+		return nil // to open a pipe and close it would end its reader's input
+	}
+	givenUp := errors.New("only a trial")
+	if err := Write(path, func(io.Writer) error { return givenUp }); !errors.Is(err, givenUp) {
+		return err
+	}
+	return nil
+}
+
 func fill(f *os.File, old fs.FileInfo, write func(io.Writer) error) error {
 	if old != nil {
 		if err := f.Chmod(old.Mode().Perm()); err != nil {

@@ -32,3 +32,15 @@ func TestWriteReplacesWholeOrNotAtAll(t *testing.T) {
 		t.Errorf("a private file became %v (%v)", info, err)
 	}
 }
+
+func TestCheckLeavesNothingBehind(t *testing.T) {
+	folder := t.TempDir()
+	for name, isWritable := range map[string]bool{"out": true, ".": false, "missing/out": false} {
+		if err := Check(filepath.Join(folder, name)); (err == nil) != isWritable {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	if files, err := os.ReadDir(folder); err != nil || len(files) > 0 {
+		t.Errorf("the folder has %v (%v)", files, err)
+	}
+}

@@ -10,7 +10,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -157,14 +156,7 @@ func (t *trainer) checkOutput() error {
 	if err := data.CheckOutput(t.Output, inputs, data.ReadOptions{}); err != nil {
 		return err
 	}
-	if output, err := os.Stat(t.Output); err == nil && output.IsDir() {
-		return fmt.Errorf("the output %s is a folder: name a file", t.Output)
-	}
-	writable := errors.New("writable")
-	if err := atomicfile.Write(t.CheckpointPath(), func(io.Writer) error { return writable }); !errors.Is(err, writable) {
-		return err
-	}
-	return nil
+	return cmp.Or(atomicfile.Check(t.Output), atomicfile.Check(t.CheckpointPath()))
 }
 
 func (t *trainer) newModel(ctx context.Context) (_ *models.Model, err error) {
