@@ -57,7 +57,7 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 			notify(fmt.Sprintf("no dev file: %d of %d records are held out to choose the best epoch", len(dev), len(train)+len(dev)))
 		}
 		if len(dev) > 0 {
-			c.dev = append(c.dev, newDevSet(set.Name, dev, r.DevRecords))
+			c.dev = append(c.dev, newDevSet(set.title(), dev, r.DevRecords))
 		}
 		var examples []models.Example
 		for _, doc := range train {
@@ -69,7 +69,11 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 		c.gold = append(c.gold, examples)
 		c.add(examples, set.Sample)
 	}
-	if !slices.ContainsFunc(c.sets, marking(func(graph.Opinion) bool { return true })) || len(c.dev) == 0 {
+	if len(c.dev) == 0 {
+		return nil, errors.New("the best epoch is chosen on labelled texts: give some too, as a train or a dev file")
+	}
+	hasLessons := slices.ContainsFunc(r.Sets, func(s Set) bool { return len(s.Unlabelled) > 0 })
+	if !hasLessons && !slices.ContainsFunc(c.sets, marking(func(graph.Opinion) bool { return true })) {
 		return nil, errors.New("there are too few records with opinions to train on and to score")
 	}
 	c.maskUnmarked(hasHolder, func(e *models.Example) { e.HoldersUnknown = true })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,17 +76,22 @@ func (s Set) check(hasTeacher bool) error {
 	case s.Language != "" && err != nil:
 		return fmt.Errorf("unknown language %q: use a code such as en or pt-BR", s.Language)
 	case !(0 <= min(s.Sample, s.SwapSample, float64(s.Swaps)) && max(s.Sample, s.SwapSample, float64(s.Swaps)) <= maxSample):
-		return fmt.Errorf("the sample, swaps and swap_sample of %s must be from 0 to %d", s.Name, maxSample)
+		return fmt.Errorf("the sample, swaps and swap_sample of %s must be from 0 to %d", s.title(), maxSample)
 	case len(s.Unlabelled) > 0 && len(s.Train) > 0:
-		return fmt.Errorf("%s has both train and unlabelled files: give each kind a [[data]] of its own", s.Name)
+		return fmt.Errorf("%s has both train and unlabelled files: give each kind a [[data]] of its own", s.title())
 	case s.Limit < 0 || s.Limit > 0 && len(s.Unlabelled) == 0:
-		return fmt.Errorf("the limit of %s must be positive, and goes with unlabelled files", s.Name)
+		return fmt.Errorf("the limit of %s must be positive, and goes with unlabelled files", s.title())
 	case s.Swaps > 0 && len(s.Train) == 0:
-		return fmt.Errorf("%s has swaps, but no train file to make them from", s.Name)
+		return fmt.Errorf("%s has swaps, but no train file to make them from", s.title())
 	case s.needsTeacher() && !hasTeacher:
-		return fmt.Errorf("%s has unlabelled files or swaps, which need a teacher", s.Name)
+		return fmt.Errorf("%s: unlabelled files and swaps need a teacher", s.title())
 	}
 	return nil
+}
+
+// title is what messages call the set: its name, or else its first file's.
+func (s Set) title() string {
+	return cmp.Or(slices.Concat([]string{s.Name}, s.Train, s.Unlabelled, s.Dev)...)
 }
 
 func (s Set) needsTeacher() bool { return len(s.Unlabelled) > 0 || s.Swaps > 0 }
@@ -125,6 +131,9 @@ func (r Recipe) Check() error {
 	}
 	if !(min(float64(min(r.Epochs, r.Batch, r.DevRecords)), r.Rate, r.EncoderRate, r.WeightDecay) >= 0) {
 		return errors.New("epochs, batch, dev_records, the rates and weight_decay cannot be negative")
+	}
+	if math.IsInf(max(r.Rate, r.EncoderRate, r.WeightDecay), 1) {
+		return errors.New("the rates and weight_decay must be finite")
 	}
 	for _, set := range r.Sets {
 		if err := set.check(r.Teacher != ""); err != nil {

@@ -41,7 +41,7 @@ func (t *trainer) addLessons(ctx context.Context) error {
 		}
 		examples := teacher.examples(texts)
 		if len(examples) == 0 && set.needsTeacher() {
-			return fmt.Errorf("%s leaves the teacher no sentence that is not in a dev or excluded file", set.Name)
+			return fmt.Errorf("%s leaves the teacher no sentence that is not in a dev or excluded file", set.title())
 		}
 		if set.Limit > 0 && set.Limit < len(examples) {
 			random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })

@@ -54,6 +54,18 @@ func TestStudentLearnsEveryShapeOfOpinionFromItsTeacher(t *testing.T) {
 	}
 }
 
+func TestStudentNeedsLabelsOnlyToChooseItsEpoch(t *testing.T) {
+	job := studentJob(t, 5)
+	job.Recipe.Sets[0].Train = nil
+	if record, err := job.Run(t.Context()); err != nil || record.DevSF1 < 0.5 {
+		t.Errorf("with only a dev file, got an SF1 of %v (%v)", record.DevSF1, err)
+	}
+	job.Recipe.Sets = job.Recipe.Sets[1:]
+	if _, err := job.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "as a train or a dev file") {
+		t.Errorf("with no labels, got %v", err)
+	}
+}
+
 func TestLessonsAreCachedAndSurviveDamage(t *testing.T) {
 	job := studentJob(t, 1)
 	var message string

@@ -167,6 +167,13 @@ func TestRecipeFindsAnEncoderBesideIt(t *testing.T) {
 	}
 }
 
+func TestASetWithoutANameIsKnownByItsFile(t *testing.T) {
+	err := Recipe{Sets: []Set{{Train: []string{"a.json"}, Sample: -1}}}.Check()
+	if err == nil || !strings.Contains(err.Error(), "of a.json must be") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestInitKeepsWhatWasLearned(t *testing.T) {
 	job := toyJob(t, "", 4)
 	job.Init, job.Recipe.Model = run(t, job), nil
