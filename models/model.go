@@ -46,7 +46,7 @@ type Config struct {
 	Calibration   Calibration `json:"calibration,omitzero" toml:"-"`
 }
 
-// Check reports a setting that is out of range. The encoder checks its own when it is made.
+// Check reports a setting that is out of range.
 func (c Config) Check() error {
 	switch {
 	case !slices.Contains([]string{"", Tagger, HeadFinalParser, HeadFirstParser}, c.Head):
@@ -55,12 +55,12 @@ func (c Config) Check() error {
 		return errors.New("the model's layers must be from 1 to 8")
 	case c.Hidden < 1 || c.Hidden > 1024:
 		return errors.New("the model's hidden size must be from 1 to 1024")
-	case c.Dropout < 0 || c.Dropout >= 1:
+	case !(c.Dropout >= 0 && c.Dropout < 1):
 		return errors.New("the model's dropout must be at least 0 and less than 1")
-	case c.SpanThreshold <= 0 || c.SpanThreshold >= 1 || c.MinConfidence < 0.001 || c.MinConfidence >= 1:
+	case !(c.SpanThreshold > 0 && c.SpanThreshold < 1) || c.MinConfidence < 0.001 || c.MinConfidence >= 1:
 		return errors.New("the model's span_threshold and min_confidence must be between 0 and 1")
 	}
-	return nil
+	return c.Encoder.Check()
 }
 
 // A Model finds opinions. Once loaded, it is safe for concurrent use.

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/lexicon"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 	"github.com/sentigraph/sentigraph/models/train"
 )
@@ -54,6 +56,9 @@ func readStartingPoint(s *System) (start *startingPoint, err error) {
 	}
 	var paths []string
 	if s.Lexicon != "" {
+		if _, err := lexicon.Load(s.Lexicon); err != nil {
+			return nil, err
+		}
 		paths = append(paths, s.Lexicon)
 	}
 	if s.Model != nil && exists(s.Model.Encoder.Name) {
@@ -141,6 +146,9 @@ func (s *schedule) addScore(system *System, start *startingPoint, training Train
 		r.recipe.Sets = append(r.recipe.Sets, set.Set)
 	}
 	if system.Pretrained == "" {
+		if len(sets) == 0 {
+			return Score{}, errors.New("there is nothing to train on: the training has no sets, or without_tested_language leaves none")
+		}
 		if err := r.recipe.Check(); err != nil {
 			return Score{}, err
 		}

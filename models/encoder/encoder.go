@@ -5,6 +5,7 @@ package encoder
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,17 +55,31 @@ type Config struct {
 	Dropout float32 `json:"dropout,omitempty" toml:"dropout"`
 }
 
+// Check reports a setting that is out of range, as far as is known without the
+// transformer's files.
+func (c Config) Check() error {
+	const maxNgramWeights, maxRank = 1 << 28, 256
+	switch isNgrams := c.Name == ""; {
+	case !(c.Dropout >= 0 && c.Dropout < 1):
+		return errors.New("the encoder's dropout must be at least 0 and less than 1")
+	case isNgrams && (c.Revision != "" || max(c.Layers, c.FrozenLayers, c.Rank) > 0):
+		return errors.New("an encoder with a revision, layers or a rank is a transformer, and needs a name")
+	case isNgrams && (c.Buckets < 1 || c.Width < 1 || c.Buckets > maxNgramWeights/c.Width):
+		return fmt.Errorf("the encoder's buckets and width must be positive, and their product at most %d", maxNgramWeights)
+	case !isNgrams && (c.Rank < 1 || c.Rank > maxRank):
+		return fmt.Errorf("the adapters' rank must be from 1 to %d", maxRank)
+	}
+	return nil
+}
+
 // New adds the parameters of the encoder that config describes to s. For a
 // transformer it fetches the files, and pins their revision in config.
 func New(ctx context.Context, s *nn.Params, config *Config, client *hub.Client) (Encoder, error) {
-	if config.Dropout < 0 || config.Dropout >= 1 {
-		return nil, errors.New("the encoder's dropout must be at least 0 and less than 1")
+	if err := config.Check(); err != nil {
+		return nil, err
 	}
 	if config.Name == "" {
-		if config.Revision != "" || max(config.Layers, config.FrozenLayers, config.Rank) > 0 {
-			return nil, errors.New("an encoder with a revision, layers or a rank is a transformer, and needs a name")
-		}
-		return newNgrams(s, *config)
+		return newNgrams(s, *config), nil
 	}
 	return newTransformer(ctx, s, config, client)
 }

@@ -2,7 +2,6 @@ package encoder
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"unicode"
 
@@ -21,18 +20,14 @@ type ngrams struct {
 
 const (
 	shortestNgram, longestNgram = 3, 5
-	maxNgramWeights             = 1 << 28
 
 	fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
 	// These stand where no letter can.
 	wordEdge, nameMark, wordMark = unicode.MaxRune + 1, unicode.MaxRune + 2, unicode.MaxRune + 3
 )
 
-func newNgrams(s *nn.Params, config Config) (*ngrams, error) {
-	if config.Buckets < 1 || config.Width < 1 || config.Buckets > maxNgramWeights/config.Width {
-		return nil, fmt.Errorf("the encoder's buckets and width must be positive, and their product at most %d", maxNgramWeights)
-	}
-	return &ngrams{config, nn.NewEmbedding(s, ParamPrefix+"ngrams", config.Buckets, config.Width)}, nil
+func newNgrams(s *nn.Params, config Config) *ngrams {
+	return &ngrams{config, nn.NewEmbedding(s, ParamPrefix+"ngrams", config.Buckets, config.Width)}
 }
 
 func (e *ngrams) Width() int { return e.Config.Width }

@@ -26,7 +26,6 @@ type transformer struct {
 }
 
 func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *hub.Client) (*transformer, error) {
-	const maxRank = 256
 	files, err := client.Fetch(ctx, hub.Repo{Name: config.Name, Revision: config.Revision}, configFile, tokenizerFile, weightsFile)
 	if err != nil {
 		return nil, err
@@ -49,8 +48,6 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 		return nil, fmt.Errorf("%s has %d layers, so %d cannot be kept", config.Name, a.Layers, config.Layers)
 	case config.FrozenLayers < 0 || config.FrozenLayers > config.Layers:
 		return nil, fmt.Errorf("frozen_layers must be from 0 to the %d layers kept", config.Layers)
-	case config.Rank < 1 || config.Rank > maxRank:
-		return nil, fmt.Errorf("the adapters' rank must be from 1 to %d", maxRank)
 	}
 
 	t := &transformer{Config: *config, architecture: a, files: files, layers: make([]layer, config.Layers)}
