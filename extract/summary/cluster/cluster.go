@@ -41,7 +41,7 @@ const (
 // Options say how to cluster. Start from [DefaultOptions].
 type Options struct {
 	Method Method
-	// Clusters is how many to look for. 0 is one for each label or, with no labels, up to 8.
+	// Clusters is how many to look for. 0 is one for each label or, with fewer than two, up to 8.
 	Clusters int
 	Seed     uint64
 	Weights  Weights
@@ -89,7 +89,10 @@ func Run(ctx context.Context, docs []graph.Document, o Options) (*Result, error)
 	if o.Clusters > len(docs) && len(docs) > 0 {
 		return nil, fmt.Errorf("cannot make %d clusters of %s: ask for at most %d", o.Clusters, summary.Counted(len(docs), "text"), len(docs))
 	}
-	o.Clusters = cmp.Or(o.Clusters, min(classes, MaxClusters), min(usualClusters, int(math.Ceil(math.Sqrt(float64(len(docs))/2)))))
+	if classes > 1 {
+		o.Clusters = cmp.Or(o.Clusters, min(classes, MaxClusters))
+	}
+	o.Clusters = cmp.Or(o.Clusters, min(usualClusters, int(math.Ceil(math.Sqrt(float64(len(docs))/2)))))
 
 	c := newCorpus(docs)
 	s, places, err := o.space(ctx, c)

@@ -77,6 +77,12 @@ func TestEachMethodFindsPlantedTopicsOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
+func TestOneLabelDoesNotAskForOneCluster(t *testing.T) {
+	if r := run(t, planted(18, 1, topicWord), func(*Options) {}); len(r.Clusters) != 3 {
+		t.Errorf("got %d clusters, want the 3 of as many texts without labels", len(r.Clusters))
+	}
+}
+
 func TestTextsBeyondTheSampleArePlaced(t *testing.T) {
 	if r := run(t, planted(12000, 3, topicWord), func(*Options) {}); r.Scores.MacroF < 0.99 {
 		t.Errorf("%+v", r.Scores)
