@@ -6,11 +6,16 @@ import (
 	"slices"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
 )
 
-// checkOutputAgainst refuses an output that is the input, or another file that a flag names.
+// checkOutputAgainst refuses an output that is the input or another file that a flag
+// names, or that could not be written once the work is done.
 func checkOutputAgainst(output, input string, o data.ReadOptions, others ...string) error {
-	return cmp.Or(checkSpares(output, others...), data.CheckOutput(output, []string{input}, o))
+	if output == "" || output == "-" {
+		return nil
+	}
+	return cmp.Or(checkSpares(output, others...), data.CheckOutput(output, []string{input}, o), atomicfile.Check(output))
 }
 
 // checkSpares refuses an output that is one of the files. Names of no file are passed over.
