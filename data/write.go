@@ -75,22 +75,29 @@ func WriteFile(path string, f Format, docs iter.Seq2[graph.Document, error]) (su
 	if f == Brat {
 		return writeBratFolder(path, docs)
 	}
-	err = atomicfile.Write(path, func(w io.Writer) error {
+	err = WriteTo(path, func(w io.Writer) error {
+		summary, err = WriteAll(w, f, docs)
+		return err
+	})
+	return summary, err
+}
+
+// WriteTo is [WriteFile] for any content.
+func WriteTo(path string, write func(io.Writer) error) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
 		c := compressionOf(path)
 		if c == nil {
-			summary, err = WriteAll(w, f, docs)
-			return err
+			return write(w)
 		}
 		compressed, err := c.writer(w)
 		if err != nil {
 			return err
 		}
-		if summary, err = WriteAll(compressed, f, docs); err != nil {
+		if err := write(compressed); err != nil {
 			return err
 		}
 		return compressed.Close()
 	})
-	return summary, err
 }
 
 // Dropped lists what w's format has had no place for, as in "ids (20), holders

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sentigraph/sentigraph/data"
-	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
 	"github.com/sentigraph/sentigraph/models/lexicon/learn"
 )
@@ -80,5 +79,5 @@ func writeLexiconOutput(cmd *cobra.Command, output string, inputs []string, o da
 	if err := data.CheckOutput(output, inputs, o); err != nil {
 		return err
 	}
-	return atomicfile.Write(output, write)
+	return data.WriteTo(output, write)
 }

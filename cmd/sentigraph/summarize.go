@@ -17,7 +17,6 @@ import (
 	"github.com/sentigraph/sentigraph/extract/summary"
 	"github.com/sentigraph/sentigraph/extract/summary/aspect"
 	"github.com/sentigraph/sentigraph/graph"
-	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
@@ -101,7 +100,7 @@ func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.output == "" || f.output == "-" {
 		return write(safeStdout(cmd))
 	}
-	return atomicfile.Write(f.output, write)
+	return data.WriteTo(f.output, write)
 }
 
 // check also settles the format.
