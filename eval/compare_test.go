@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -61,6 +62,14 @@ func TestSystemAgainstItself(t *testing.T) {
 	a := system(20, 5)
 	if c := mustCompare(t, Bootstrap{}, system(20, 0), a, a); c.Delta != 0 || c.P != 1 || c.Interval != [2]float64{} {
 		t.Errorf("got %+v", c)
+	}
+}
+
+func TestFewSamplesGiveNoVerdict(t *testing.T) {
+	for samples, want := range map[int]string{19: "too few samples", 20: "A is significantly better"} {
+		if c := mustCompare(t, Bootstrap{Samples: samples}, system(20, 0), system(20, 0), system(20, 15)); !strings.Contains(c.String(), want) {
+			t.Errorf("got\n%swant %q", c, want)
+		}
 	}
 }
 

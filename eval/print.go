@@ -152,6 +152,8 @@ func (c Comparison) String() string {
 	switch {
 	case c.Delta < 0:
 		verdict = "A scores lower than B. To test whether B is significantly better, swap them."
+	case float64(c.Samples)*significance < 1:
+		verdict = fmt.Sprintf("There are too few samples to test at the %g level.", significance)
 	case c.P < significance:
 		verdict = fmt.Sprintf("A is significantly better than B at the %g level.", significance)
 	}
