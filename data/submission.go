@@ -90,9 +90,15 @@ func findPredictions(base string) (string, error) {
 }
 
 func (s *Submission) add(folder, file string, gold []graph.Document) error {
-	docs, err := ReadAll(file, ReadOptions{})
+	isTable := false
+	docs, err := ReadAll(file, ReadOptions{OnOpinionTable: func() { isTable = true }})
 	if err != nil {
 		return err
+	}
+	if listed := len(docs); isTable {
+		if docs = eval.Complete(docs, gold); len(docs) > listed {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: records that have no row (%d) are taken to have no opinions", folder, len(docs)-listed))
+		}
 	}
 	if docs, err = eval.Align(gold, docs); err != nil {
 		return err

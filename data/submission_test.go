@@ -75,6 +75,20 @@ func TestSubmission(t *testing.T) {
 	}
 }
 
+func TestSubmissionCompletesATable(t *testing.T) {
+	files := submissionFiles()
+	delete(files, "monolingual/norec.jsonl")
+	files["monolingual/norec.csv"] = &fstest.MapFile{Data: []byte("sent_id,text,polarity,expression_offsets\n1,Fine bed.,pos,[0:4]\n")}
+	dir := folderOf(t, files)
+	s, err := ReadSubmission(dir, filepath.Join(dir, "gold"), "test")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if docs := s.entries[0].docs; len(docs) != 2 || len(docs[0].Opinions) != 1 || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], "no row (1)") {
+		t.Errorf("got %v and the warnings %q", docs, s.Warnings)
+	}
+}
+
 func TestSubmissionNamesEveryFault(t *testing.T) {
 	files := submissionFiles()
 	delete(files, "crosslingual/opener_es.jsonl")
