@@ -77,7 +77,8 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
-	if (given("dev") || given("language")) && !given("train") || given("layers") && !given("encoder") {
+	hasSet := given("train") || given("dev") && given("unlabelled") && len(args) == 0
+	if (given("dev") || given("language")) && !hasSet || given("layers") && !given("encoder") {
 		return errors.New("--dev and --language go with --train, and --layers with --encoder")
 	}
 	if given("epochs") && f.epochs < 1 {
@@ -93,7 +94,7 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	if err := cmp.Or(checkSpares(f.job.Output, read...), checkSpares(f.job.CheckpointPath(), read...)); err != nil {
 		return err
 	}
-	if given("train") {
+	if hasSet {
 		f.set.Name = "dev"
 		recipe.Sets = []train.Set{f.set}
 	}
