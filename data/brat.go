@@ -54,7 +54,7 @@ func (in *input) readBratFolder(folder string, files []source) error {
 		return in.emitBrat(filepath.Join(folder, filepath.FromSlash(stem)), about)
 	}
 	if slices.ContainsFunc(files, func(file source) bool { return file.label == bratIndexName }) {
-		for about, err := range Read(filepath.Join(folder, bratIndexName), ReadOptions{BytesRead: in.BytesRead}) {
+		for about, err := range Read(filepath.Join(folder, bratIndexName), ReadOptions{}) {
 			if err != nil {
 				return errors.New(err.Error()) // it is the folder that is bad, not one record
 			}
@@ -97,9 +97,7 @@ func (in *input) emitBrat(stem string, about graph.Document) error {
 // readBratPart reads in.name as it is: brat's files are UTF-8, and its offsets
 // count even a byte-order mark. The result is valid until the next call.
 func (in *input) readBratPart() ([]byte, error) {
-	content, err := readSmallFile(&in.brat.content, in.name)
-	in.count(int64(len(content)))
-	return content, err
+	return readSmallFile(&in.brat.content, in.name)
 }
 
 // A standoff is the annotations of an .ann file. Its memory serves the next file too.

@@ -39,9 +39,6 @@ func (in *input) openWorkbook() (*excelize.File, error) {
 	if in.file == nil {
 		return excelize.OpenReader(io.LimitReader(in.text, maxWorkbookSize), options)
 	}
-	if info, err := in.file.Stat(); err == nil {
-		in.count(info.Size() - in.counted)
-	}
 	return excelize.OpenFile(in.file.Name(), options)
 }
 

@@ -23,7 +23,6 @@ func readParquet(in *input) error {
 	if _, err := io.Copy(temporary, in.text); err != nil {
 		return err
 	}
-	in.BytesRead = nil
 	return in.readParquetFile(temporary)
 }
 
@@ -40,7 +39,6 @@ func (in *input) readParquetFile(source *os.File) error {
 	}
 	r := parquetReader{recordReader: recordReader{in: in}, assembler: newAssembler(file.Root())}
 	_, r.ours = file.Lookup(parquetMarker)
-	r.fileSize, r.fileRows = info.Size(), file.NumRows()
 	for _, group := range file.RowGroups() {
 		if err := r.readGroup(group); err != nil {
 			return err
@@ -51,10 +49,9 @@ func (in *input) readParquetFile(source *os.File) error {
 
 type parquetReader struct {
 	recordReader
-	assembler          *assembler
-	ours               bool
-	fileSize, fileRows int64
-	raw                []byte
+	assembler *assembler
+	ours      bool
+	raw       []byte
 }
 
 func (r *parquetReader) readGroup(group parquet.RowGroup) error {
@@ -71,23 +68,12 @@ func (r *parquetReader) readGroup(group parquet.RowGroup) error {
 				return err
 			}
 		}
-		r.countProgress()
 		if err == io.EOF {
 			return nil
 		}
 		if err != nil {
 			return fmt.Errorf("record %d: %w", r.in.records+1, err)
 		}
-	}
-}
-
-// countProgress counts the file's bytes as read in step with its rows.
-func (r *parquetReader) countProgress() {
-	if r.in.BytesRead == nil || r.fileRows <= 0 {
-		return
-	}
-	if done := int64(float64(r.in.records) / float64(r.fileRows) * float64(r.fileSize)); done > r.in.counted {
-		r.in.count(done - r.in.counted)
 	}
 }
 

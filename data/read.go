@@ -34,8 +34,6 @@ type ReadOptions struct {
 	OnSkip func(path string)
 	// Strict lets no opinion with a problem through, as training needs.
 	Strict bool
-	// BytesRead, if set, grows by the bytes taken from files as they are stored.
-	BytesRead *atomic.Int64
 	// Annotated, if set, becomes true at the first record that has a place for
 	// opinions, even an empty one, and so is no plain text.
 	Annotated *atomic.Bool
@@ -152,7 +150,6 @@ type input struct {
 
 	text    *bufio.Reader // UTF-8, still to be checked with CheckText, or a binary format's bytes
 	file    *os.File      // the same, if that is a plain file on disk
-	counted int64         // bytes added to BytesRead
 	line    int
 	records int // emitted so far
 
@@ -188,7 +185,7 @@ func (in *input) read(r io.Reader) error {
 
 // open sets up in.text and settles the format.
 func (in *input) open(r io.Reader) error {
-	stored := newPeeker(countingReader{r, in})
+	stored := newPeeker(r)
 	var err error
 	if in.text, err = decompress(stored); err != nil {
 		return err
@@ -212,24 +209,6 @@ func (in *input) open(r io.Reader) error {
 		return fmt.Errorf("cannot read %s: use --from with one of %s", in.Format, FormatNames(Format.CanRead))
 	}
 	return nil
-}
-
-type countingReader struct {
-	r  io.Reader
-	in *input
-}
-
-func (c countingReader) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
-	c.in.count(int64(n))
-	return n, err
-}
-
-func (in *input) count(bytes int64) {
-	in.counted += bytes
-	if in.BytesRead != nil {
-		in.BytesRead.Add(bytes)
-	}
 }
 
 func (in *input) markAnnotated() {

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"testing/iotest"
 
@@ -317,10 +316,9 @@ func TestFolder(t *testing.T) {
 		"b.txt": "one\ntwo\n", "a/c.jsonl": `{"id":"k","text":"three"}`, "photo.png": "\x89PNG", ".git/x.txt": "no", "_SUCCESS": "",
 	})
 	var skipped []string
-	var read atomic.Int64
-	docs, err := ReadAll(folder, ReadOptions{BytesRead: &read, OnSkip: func(path string) { skipped = append(skipped, filepath.Base(path)) }})
-	if got := sketch(docs); err != nil || got != "k|three\nb.txt:1|one\nb.txt:2|two" || !reflect.DeepEqual(skipped, []string{"photo.png"}) || read.Load() != 33 {
-		t.Errorf("%s\nskipped %v, read %d bytes, %v", got, skipped, read.Load(), err)
+	docs, err := ReadAll(folder, ReadOptions{OnSkip: func(path string) { skipped = append(skipped, filepath.Base(path)) }})
+	if got := sketch(docs); err != nil || got != "k|three\nb.txt:1|one\nb.txt:2|two" || !reflect.DeepEqual(skipped, []string{"photo.png"}) {
+		t.Errorf("%s\nskipped %v, %v", got, skipped, err)
 	}
 	docs, err = ReadAll(folder, ReadOptions{Format: WholeText})
 	if got := sketch(docs); err != nil || got != "b.txt|one\ntwo\n" {
@@ -359,7 +357,7 @@ func TestBratFromElsewhere(t *testing.T) {
 func TestRows(t *testing.T) {
 	path := filepath.Join(makeFolder(t, map[string]string{"a.txt": "Fine, \"sir\"\t1\n\n\"a\nb\"\t2,3\nc\t4"}), "a.txt")
 	var got []string
-	for row, err := range Rows(path, RowOptions{}) {
+	for row, err := range Rows(path) {
 		got = append(got, fmt.Sprintf("%d %q %v", row.Line, row.Cells, err))
 	}
 	if want := []string{`1 ["Fine, \"sir\"" "1"] <nil>`, `3 ["a\nb" "2,3"] <nil>`, `5 ["c" "4"] <nil>`}; !reflect.DeepEqual(got, want) {

@@ -43,30 +43,19 @@ func (r Row) exactCells() []string {
 	return cells
 }
 
-// RowOptions say how to read a delimited file.
-type RowOptions struct {
-	// Delimiter is a comma, semicolon, tab or bar. If it is 0, the one that cuts
-	// the first rows most evenly is used.
-	Delimiter byte
-	Encoding  string
-}
-
 // Rows streams the rows of a delimited file, opened as [Open] does. The header,
 // if there is one, is a row like the others, and empty rows are left out. A row
 // that cannot be read is a [RecordError].
-func Rows(path string, o RowOptions) iter.Seq2[Row, error] {
+func Rows(path string) iter.Seq2[Row, error] {
 	return stream(func(yield func(Row, error) bool) error {
-		file, err := Open(path, o.Encoding)
+		file, err := Open(path, "")
 		if err != nil {
 			return err
 		}
 		defer func() { _ = file.Close() }() // it was only read
 		text := newPeeker(file)
-		if o.Delimiter == 0 {
-			format, _ := FormatOf(path)
-			o.Delimiter = findDelimiter(text, format, nil)
-		}
-		rows := newRowReader(text, o.Delimiter)
+		format, _ := FormatOf(path)
+		rows := newRowReader(text, findDelimiter(text, format, nil))
 		for count := 1; ; count++ {
 			row, err := rows.next()
 			switch {

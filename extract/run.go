@@ -249,7 +249,7 @@ func (r *run) writeRecord(writer data.Writer, doc graph.Document) error {
 // read would be a poor measure: readers take minutes of work in one block.
 func (r *run) count(ctx context.Context) {
 	job := r.job
-	job.Read.BytesRead, job.Read.OnSkip = nil, nil
+	job.Read.OnSkip = nil
 	var total int64
 	for _, err := range job.input() {
 		if ctx.Err() != nil {

@@ -135,7 +135,7 @@ func (d *definitions) addTable(path string) error {
 	var rows []data.Row
 	var header []string
 	nameColumn := 0
-	for row, err := range data.Rows(path, data.RowOptions{}) {
+	for row, err := range data.Rows(path) {
 		if err != nil {
 			return err
 		}
