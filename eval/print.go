@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sentigraph/sentigraph/internal/plural"
 )
 
 // significance is the p under which a Comparison is called significant.
@@ -29,7 +31,7 @@ func (r Report) String() string {
 	row("target spans", r.Target)
 	row("expression spans", r.Expression)
 	fmt.Fprintf(&b, "\n%s, %s, %d predicted\nScored on %s.\n",
-		counted(r.Documents, "document"), counted(r.Gold.Opinions, "gold opinion"), r.Predicted.Opinions, r.Tokens.explain())
+		plural.Count(r.Documents, "document"), plural.Count(r.Gold.Opinions, "gold opinion"), r.Predicted.Opinions, r.Tokens.explain())
 	if r.HoldersIgnored {
 		b.WriteString("Holders are not scored.\n")
 	}
@@ -40,19 +42,12 @@ func (m Measure) columns() string {
 	return fmt.Sprintf("%9.2f %7.2f %7.2f", 100*m.Precision, 100*m.Recall, 100*m.F1)
 }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 // Warnings names what distorts the score, a sentence for each thing.
 func (r Report) Warnings() (warnings []string) {
 	if p := r.Predicted; p.Repeats+p.NearRepeats > 0 {
 		warnings = append(warnings, fmt.Sprintf(
 			"the predictions have %s and %s (the gold has %d and %d); each one of a right opinion inflates SF1",
-			counted(p.Repeats, "repeat"), counted(p.NearRepeats, "near-repeat"), r.Gold.Repeats, r.Gold.NearRepeats))
+			plural.Count(p.Repeats, "repeat"), plural.Count(p.NearRepeats, "near-repeat"), r.Gold.Repeats, r.Gold.NearRepeats))
 	}
 	effect, fix := "each counts as the words that it touches", ""
 	if r.Tokens == SpaceTokens {
@@ -61,17 +56,17 @@ func (r Report) Warnings() (warnings []string) {
 	}
 	const offGrid = "the %s %s starting or ending inside a token; %s"
 	if n := r.Gold.OffGridSpans; n > 0 {
-		warnings = append(warnings, fmt.Sprintf(offGrid, "gold has", counted(n, "span"), effect))
+		warnings = append(warnings, fmt.Sprintf(offGrid, "gold has", plural.Count(n, "span"), effect))
 	}
 	if n := r.Predicted.OffGridSpans; n > 0 {
-		warnings = append(warnings, fmt.Sprintf(offGrid, "predictions have", counted(n, "span"), effect+fix))
+		warnings = append(warnings, fmt.Sprintf(offGrid, "predictions have", plural.Count(n, "span"), effect+fix))
 	}
 	if r.Gold.Opinions == 0 {
 		warnings = append(warnings, "the gold has no opinions, so every score is 0")
 	} else if r.Gold.Holders == 0 && r.Predicted.Holders > 0 {
 		warnings = append(warnings, fmt.Sprintf(
 			"the gold marks no holders, which fails the %s with one (--ignore-holders leaves holders out)",
-			counted(r.Predicted.Holders, "prediction")))
+			plural.Count(r.Predicted.Holders, "prediction")))
 	}
 	return warnings
 }
@@ -171,5 +166,5 @@ p              %s
 %s of %s, seed %d
 Scored on %s.
 `, 100*c.A, 100*c.B, 100*c.Delta, 100*c.Interval[0], 100*c.Interval[1], p, verdict,
-		counted(c.Samples, "sample"), counted(c.Documents, "document"), c.Seed, c.Tokens.explain())
+		plural.Count(c.Samples, "sample"), plural.Count(c.Documents, "document"), c.Seed, c.Tokens.explain())
 }

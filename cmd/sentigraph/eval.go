@@ -9,6 +9,7 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/plural"
 )
 
 func newEvalCommand() *cobra.Command {
@@ -103,8 +104,8 @@ func (f *scoringFlags) readAll(cmd *cobra.Command, paths []string) ([][]graph.Do
 		for _, others := range files {
 			files[i] = eval.Complete(files[i], others)
 		}
-		if added := int64(len(files[i]) - len(docs)); added > 0 {
-			printWarnings(cmd, []string{fmt.Sprintf("%s has no row for %s, taken to have no opinions", paths[i], counted(added, "record"))})
+		if added := len(files[i]) - len(docs); added > 0 {
+			printWarnings(cmd, []string{fmt.Sprintf("%s has no row for %s, taken to have no opinions", paths[i], plural.Count(added, "record"))})
 		}
 	}
 	return files, nil

@@ -15,6 +15,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract"
+	"github.com/sentigraph/sentigraph/internal/plural"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
@@ -145,21 +146,14 @@ func isRegularFile(w io.Writer) bool {
 }
 
 func closingCount(report extract.Report, job extract.Job, elapsed time.Duration) string {
-	s := fmt.Sprintf("%s, %s in %.2f s", counted(report.Records, "record"), counted(report.Opinions, "opinion"), elapsed.Seconds())
+	s := fmt.Sprintf("%s, %s in %.2f s", plural.Count(report.Records, "record"), plural.Count(report.Opinions, "opinion"), elapsed.Seconds())
 	if report.Resumed > 0 {
-		s += "; resumed after " + counted(report.Resumed, "record")
+		s += "; resumed after " + plural.Count(report.Resumed, "record")
 	}
 	if report.Rejected > 0 {
 		s += fmt.Sprintf("; %d rejected, kept in %s", report.Rejected, job.Rejects)
 	}
 	return s
-}
-
-func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // interrupted is a cancelled context, in a user's words.

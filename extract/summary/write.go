@@ -13,6 +13,7 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract/summary/internal/table"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/plural"
 )
 
 // WriteJSON writes the whole summary.
@@ -86,15 +87,7 @@ func (s *Summary) WriteTable(w io.Writer, top int) error {
 
 // Headline says what was summarised.
 func (s *Summary) Headline() string {
-	return Counted(s.Opinions, "opinion") + " in " + Counted(s.Records, "record")
-}
-
-// Counted puts a number before an English noun.
-func Counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return plural.Count(s.Opinions, "opinion") + " in " + plural.Count(s.Records, "record")
 }
 
 func (s Sentiment) countCells() []string {

@@ -13,8 +13,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sentigraph/sentigraph/extract/summary"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/plural"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
 
@@ -87,7 +87,7 @@ func Run(ctx context.Context, docs []graph.Document, o Options) (*Result, error)
 	}
 	const usualClusters = 8
 	if o.Clusters > len(docs) && len(docs) > 0 {
-		return nil, fmt.Errorf("cannot make %d clusters of %s: ask for at most %d", o.Clusters, summary.Counted(len(docs), "text"), len(docs))
+		return nil, fmt.Errorf("cannot make %d clusters of %s: ask for at most %d", o.Clusters, plural.Count(len(docs), "text"), len(docs))
 	}
 	if classes > 1 {
 		o.Clusters = cmp.Or(o.Clusters, min(classes, MaxClusters))

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/sentigraph/sentigraph/data"
-	"github.com/sentigraph/sentigraph/extract/summary"
 	"github.com/sentigraph/sentigraph/extract/summary/internal/table"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/plural"
 )
 
 // WriteText describes each cluster for a terminal.
@@ -22,7 +22,7 @@ func (r *Result) WriteText(w io.Writer) error {
 	const idWidth, textWidth = 16, 96
 	var b strings.Builder
 	found := len(slices.DeleteFunc(slices.Clone(r.Clusters), func(c Cluster) bool { return c.Number == 0 }))
-	fmt.Fprintf(&b, "%s in %s", summary.Counted(r.Texts, "text"), summary.Counted(found, "cluster"))
+	fmt.Fprintf(&b, "%s in %s", plural.Count(r.Texts, "text"), plural.Count(found, "cluster"))
 	if found < r.Asked {
 		fmt.Fprintf(&b, ": too few of them differ to make %d", r.Asked)
 	}
@@ -30,13 +30,13 @@ func (r *Result) WriteText(w io.Writer) error {
 	for _, c := range r.Clusters {
 		sentiment := "no opinions"
 		if c.Opinions > 0 {
-			sentiment = fmt.Sprintf("%s, net %s (%s)", summary.Counted(c.Opinions, "opinion"), c.NetText(), c.IntervalText())
+			sentiment = fmt.Sprintf("%s, net %s (%s)", plural.Count(c.Opinions, "opinion"), c.NetText(), c.IntervalText())
 		}
 		keywords := table.Cell(strings.Join(c.Keywords, ", "), textWidth)
 		if c.Number == 0 {
 			keywords = "(no word to compare)"
 		}
-		fmt.Fprintf(&b, "\ncluster %d: %s\n  %s; %s\n", c.Number, keywords, summary.Counted(c.Size, "text"), sentiment)
+		fmt.Fprintf(&b, "\ncluster %d: %s\n  %s; %s\n", c.Number, keywords, plural.Count(c.Size, "text"), sentiment)
 		var rows [][]string
 		for _, t := range c.Typical {
 			rows = append(rows, []string{"", table.Cell(t.ID, idWidth), table.Cell(t.Text, textWidth)})
@@ -44,7 +44,7 @@ func (r *Result) WriteText(w io.Writer) error {
 		b.WriteString(table.Align(rows, "lll"))
 	}
 	if s := r.Scores; s != nil {
-		fmt.Fprintf(&b, "\nagainst the labels of %s: macro F %.3f, purity %.3f, Rand index %.3f\n", summary.Counted(r.Labelled, "text"), s.MacroF, s.Purity, s.Rand)
+		fmt.Fprintf(&b, "\nagainst the labels of %s: macro F %.3f, purity %.3f, Rand index %.3f\n", plural.Count(r.Labelled, "text"), s.MacroF, s.Purity, s.Rand)
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
