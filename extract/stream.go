@@ -28,8 +28,8 @@ func Texts(texts ...string) iter.Seq2[graph.Document, error] {
 // in place of any that it came with. It reads a few batches ahead, and never waits
 // for more input to fill one, so it can answer requests that come one at a time.
 //
-// An error from docs is yielded in its turn, and the stream goes on if the caller
-// does. An error from the model or ctx is the stream's last item.
+// An error from docs is yielded in its turn, with its document unchanged, and the
+// stream goes on if the caller does. An error from the model or ctx is its last item.
 //
 // docs runs on its own goroutine. When the caller stops early the workers are
 // stopped and waited for; docs, which may be blocked on a pipe, is not waited
@@ -157,7 +157,9 @@ func (p *pipeline) newRecord(doc graph.Document, err error) *record {
 	}
 	// However large, two records fit, so that one is worked on while one is written.
 	r.weight = int64(min(emptyWeight+len(doc.Text)+carried/fieldDiscount, p.window/2))
-	r.doc.Opinions = nil
+	if err == nil {
+		r.doc.Opinions = nil
+	}
 	r.pending.Store(1)
 	return r
 }
