@@ -76,8 +76,8 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 	if !hasLessons && !slices.ContainsFunc(c.sets, marking(func(graph.Opinion) bool { return true })) {
 		return nil, errors.New("there are too few records with opinions to train on and to score")
 	}
-	c.maskUnmarked(hasHolder, func(e *models.Example) { e.HoldersUnknown = true })
-	c.maskUnmarked(hasIntensity, func(e *models.Example) { e.IntensitiesUnknown = true })
+	c.maskUnmarked(hasHolder, r.Teacher != "", func(e *models.Example) { e.HoldersUnknown = true })
+	c.maskUnmarked(hasIntensity, r.Teacher != "", func(e *models.Example) { e.IntensitiesUnknown = true })
 	return c, nil
 }
 
@@ -146,10 +146,10 @@ func marking(feature func(graph.Opinion) bool) func(trainingSet) bool {
 }
 
 // maskUnmarked keeps a set that never marks a feature from contradicting those
-// that do. If none does, the model learns that there is no such thing.
-func (c *corpus) maskUnmarked(feature func(graph.Opinion) bool, mask func(*models.Example)) {
+// that do, or a teacher. With neither, the model learns that there is no such thing.
+func (c *corpus) maskUnmarked(feature func(graph.Opinion) bool, taught bool, mask func(*models.Example)) {
 	marks := marking(feature)
-	if !slices.ContainsFunc(c.sets, marks) {
+	if !taught && !slices.ContainsFunc(c.sets, marks) {
 		return
 	}
 	for _, set := range c.sets {

@@ -64,17 +64,31 @@ func evaluate(ctx context.Context, m *models.Model, sets []devSet, workers int) 
 	return means[best], table[best], err
 }
 
+// A Predictor finds the opinions in each of some texts, as a model does.
+type Predictor interface {
+	Predict(ctx context.Context, texts []string) ([][]graph.Opinion, error)
+}
+
+// DevSF1 scores all of a predictor's opinions as training would, on one core.
+func DevSF1(ctx context.Context, p Predictor, docs []graph.Document) (float64, error) {
+	if len(docs) == 0 {
+		return 0, nil
+	}
+	set := newDevSet("", docs, 0)
+	predicted, options, err := set.predict(ctx, p, 1)
+	if err != nil {
+		return 0, err
+	}
+	report, err := options.Score(set.gold, predicted)
+	return report.SF1, err
+}
+
 // score returns the set's SF1 at each of the confidences, and which predictions were right.
 func (s devSet) score(ctx context.Context, m *models.Model, workers int) (sf1s []float64, verdicts []eval.Verdict, err error) {
-	own, err := eval.Score(s.gold, s.gold)
+	predicted, options, err := s.predict(ctx, m, workers)
 	if err != nil {
 		return nil, nil, err
 	}
-	predicted, err := s.predict(ctx, m, workers, own.Tokens == eval.SpaceTokens)
-	if err != nil {
-		return nil, nil, err
-	}
-	options := eval.Options{IgnoreHolders: own.Gold.Holders == 0}
 	if verdicts, err = options.Verdicts(s.gold, predicted); err != nil {
 		return nil, nil, err
 	}
@@ -91,8 +105,13 @@ func (s devSet) score(ctx context.Context, m *models.Model, workers int) (sf1s [
 	return sf1s, verdicts, nil
 }
 
-func (s devSet) predict(ctx context.Context, m *models.Model, workers int, pretokenized bool) ([]graph.Document, error) {
+// predict returns predictions in the gold's manner, and how to score them.
+func (s devSet) predict(ctx context.Context, m Predictor, workers int) ([]graph.Document, eval.Options, error) {
 	const recordsPerJob = 24
+	own, err := eval.Score(s.gold, s.gold)
+	if err != nil {
+		return nil, eval.Options{}, err
+	}
 	predicted := slices.Clone(s.gold)
 	jobs := slices.Collect(slices.Chunk(predicted, recordsPerJob))
 	failures := make([]error, len(jobs))
@@ -104,11 +123,11 @@ func (s devSet) predict(ctx context.Context, m *models.Model, workers int, preto
 		var found [][]graph.Opinion
 		found, failures[job] = m.Predict(ctx, texts)
 		for i, opinions := range found {
-			if pretokenized {
+			if own.Tokens == eval.SpaceTokens {
 				opinions = graph.WidenToTokens(texts[i], opinions)
 			}
 			jobs[job][i].Opinions = opinions
 		}
 	})
-	return predicted, cmp.Or(failures...)
+	return predicted, eval.Options{IgnoreHolders: own.Gold.Holders == 0}, cmp.Or(failures...)
 }

@@ -66,6 +66,14 @@ func TestStudentNeedsLabelsOnlyToChooseItsEpoch(t *testing.T) {
 	}
 }
 
+func TestGoldWithoutHoldersDoesNotContradictTheTeacher(t *testing.T) {
+	c, err := readCorpus(Recipe{Teacher: "toy", Sets: []Set{{Train: []string{writeDocuments(t, toyDocuments()[1:3])}}}}, func(string) {})
+	check(t, err)
+	if e := c.sets[0].examples[0]; !e.HoldersUnknown || !e.IntensitiesUnknown {
+		t.Errorf("holders unknown is %t and intensities unknown %t, want both", e.HoldersUnknown, e.IntensitiesUnknown)
+	}
+}
+
 func TestLessonsAreCachedAndSurviveDamage(t *testing.T) {
 	job := studentJob(t, 1)
 	var message string

@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/nlpodyssey/spago/ag"
@@ -18,7 +17,6 @@ import (
 	"github.com/nlpodyssey/spago/nn"
 	"github.com/nlpodyssey/spago/optimizers/adam"
 
-	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/parallel"
 	"github.com/sentigraph/sentigraph/models"
@@ -63,7 +61,7 @@ func (j Job) Run(ctx context.Context) (m *Model, record models.Run, err error) {
 		if e.Loss, err = j.learnEpoch(ctx, learners, examples); err != nil {
 			return nil, record, err
 		}
-		if e.SF1, err = m.score(ctx, j.Dev); err != nil {
+		if e.SF1, err = train.DevSF1(ctx, m, j.Dev); err != nil {
 			return nil, record, err
 		}
 		if e.Best = e.SF1 >= record.DevSF1; e.Best {
@@ -173,31 +171,4 @@ func (l learner) linkLosses(e *models.Example) (terms []mat.Tensor) {
 		}
 	}
 	return terms
-}
-
-func (m *Model) score(ctx context.Context, docs []graph.Document) (float64, error) {
-	if len(docs) == 0 {
-		return 0, nil
-	}
-	gold, texts := slices.Clone(docs), make([]string, len(docs))
-	for i := range gold {
-		// Several files' ids may clash.
-		gold[i].ID, texts[i] = strconv.Itoa(i), gold[i].Text
-	}
-	own, err := eval.Score(gold, gold)
-	if err != nil {
-		return 0, err
-	}
-	found, err := m.Predict(ctx, texts)
-	if err != nil {
-		return 0, err
-	}
-	predicted := slices.Clone(gold)
-	for i, opinions := range found {
-		if predicted[i].Opinions = opinions; own.Tokens == eval.SpaceTokens {
-			predicted[i].Opinions = graph.WidenToTokens(texts[i], opinions)
-		}
-	}
-	report, err := eval.Score(gold, predicted)
-	return report.SF1, err
 }
