@@ -2,7 +2,7 @@
 
 Usage: python training.py SENTIGRAPH FILE [SENTENCES]    (SemEval JSON)
 
-Both train rank-16 adapters on the first 8 layers of XLM-R-base under a BiLSTM,
+Both train rank-16 adapters on the first 6 layers of XLM-R-base under a BiLSTM,
 in batches of 16, on every core. The peer does less: it has no CRF or relation
 classifier and scores no dev set, and its batches are sorted by length to spare
 it padding. It runs in fp32 or, where the processor has it, under bf16 autocast,
@@ -22,7 +22,7 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoModel, AutoTokenizer
 
 NAME = "FacebookAI/xlm-roberta-base"
-LAYERS, BATCH, TAGS = 8, 16, 9
+LAYERS, BATCH, TAGS = 6, 16, 9
 
 
 def time_peer(texts: list[str], precision: str) -> float:
