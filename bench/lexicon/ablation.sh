@@ -18,7 +18,7 @@ train() {
 printf 'lexicon\tseed\tall data\t200 sentences\tdomain left out\n'
 for lexicon in "" models/pretrained/lexicon.tsv; do
 	for seed in 1 2 3; do
-		all=$(train models/pretrained/tiny.toml --data "$corpora" --epochs 3)
+		all=$(train bench/lexicon/labelled.toml --data "$corpora" --epochs 3)
 		few=$(train --train "$work/few.jsonl" --dev "$hotels/dev.json")
 		train --train "$hotels/train.json" --dev "$hotels/dev.json" --epochs 8 >/dev/null
 		unseen=$("$sentigraph" extract --model "$work/model" --pretokenized "$work/products.txt" |
