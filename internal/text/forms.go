@@ -18,7 +18,8 @@ func normalize(word string, kind Kind) string {
 		}
 		return word
 	}
-	return norm.NFKC.String(strings.Map(plainRune, word))
+	// NFKC spells a lone accent, such as ˜, with a space.
+	return strings.ReplaceAll(norm.NFKC.String(strings.Map(plainRune, word)), " ", "")
 }
 
 func plainRune(r rune) rune {

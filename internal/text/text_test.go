@@ -77,7 +77,7 @@ func FuzzSentences(f *testing.F) {
 	f.Fuzz(func(t *testing.T, s string) {
 		words, end := Words(s), 0
 		for _, w := range words {
-			if w.Start < end || w.End <= w.Start || w.End > len(s) || w.Form == "" {
+			if w.Start < end || w.End <= w.Start || w.End > len(s) || w.Form == "" || strings.Contains(w.Form, " ") {
 				t.Fatalf("%+v cannot follow byte %d", w, end)
 			}
 			if utf8.ValidString(s) && !utf8.ValidString(s[w.Start:w.End]) {

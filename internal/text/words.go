@@ -33,7 +33,7 @@ const (
 // accents or an emoji from its modifiers.
 type Word struct {
 	Start, End int
-	// Form is the word in NFKC, with plain quotes and no invisible characters.
+	// Form is the word in NFKC, with plain quotes and no spaces or invisible characters.
 	// It keeps its case.
 	Form string
 	Kind Kind

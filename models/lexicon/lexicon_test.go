@@ -183,6 +183,7 @@ func TestShipped(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(small)
+	f.Add("#,2\nNOT_˜,3")
 	f.Add("# note\nword,score\n\"a\"\"\",1\n#,2\nNOT_É,3\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		l, err := Read(strings.NewReader(content), "lexicon")
