@@ -42,7 +42,7 @@ def feed(batches: Iterable[pa.RecordBatch], stdin: IO[bytes], sent: Batches) -> 
             for batch in batches:
                 sent.put(batch)
                 lines = batch[LINE].cast(pa.large_binary()).to_pylist()
-                stdin.writelines(line + b"\n" for line in lines)
+                stdin.write(b"\n".join([*lines, b""]))
     finally:
         sent.put(None)
 
@@ -105,9 +105,12 @@ def extract(
             command.append(f"--model={args.model}")
         return pipe([*command, f"--workers={task.cpus()}"], batches)
 
-    # Spark's own splits suit cheap work, and cannot cut a row group or a gzip file.
-    splits = max(rows.rdd.getNumPartitions(), spark.sparkContext.defaultParallelism)
-    return rows.repartition(args.partitions or 4 * splits).mapInArrow(run, rows.schema)
+    # A shuffle is dear, but Spark's own splits cannot cut a row group or a gzip file.
+    enough = 4 * spark.sparkContext.defaultParallelism
+    splits = rows.rdd.getNumPartitions()
+    if args.partitions or args.format == "parquet" or splits < enough:
+        rows = rows.repartition(args.partitions or max(splits, enough))
+    return rows.mapInArrow(run, rows.schema)
 
 
 def extract_jsonl(spark: SparkSession, args: argparse.Namespace) -> None:
@@ -140,7 +143,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--id-field", default="sent_id", help="for JSONL (default: sent_id)")
     add("--pretokenized", action="store_true")
     add("--min-confidence", type=float, default=0.0)
-    add("--partitions", type=int, help="default: 4 for each core or input split")
+    add("--partitions", type=int, help="default: 4 a core, or 1 for each 32 MB")
     args = parser.parse_args()
     if not args.binary or not Path(args.binary).is_file():
         parser.error("found no sentigraph binary: put it on PATH or give --binary")
@@ -158,6 +161,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     with SparkSession.builder.appName("sentigraph extract").getOrCreate() as spark:
+        # The default suits cheaper work.
+        spark.conf.set("spark.sql.files.maxPartitionBytes", "32m")
         (extract_parquet if args.format == "parquet" else extract_jsonl)(spark, args)
 
 
