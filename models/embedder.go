@@ -1,7 +1,6 @@
 package models
 
 import (
-	"cmp"
 	"context"
 	"runtime"
 	"sync"
@@ -31,16 +30,17 @@ func NewEmbedder(ctx context.Context, name, revision string, list ...Option) (*E
 // sentence is known by its start.
 func (e *Embedder) Embed(ctx context.Context, phrases []string) ([][]float32, error) {
 	const batch = 64
-	vectors, errs := make([][]float32, len(phrases)), make([]error, (len(phrases)+batch-1)/batch)
+	vectors := make([][]float32, len(phrases))
 	passes := sync.Pool{New: func() any { return new(nn.Pass) }}
-	parallel.For(runtime.GOMAXPROCS(0), len(errs), func(i int) {
+	err := parallel.Try(runtime.GOMAXPROCS(0), (len(phrases)+batch-1)/batch, func(i int) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		p := passes.Get().(*nn.Pass)
 		defer passes.Put(p)
-		if errs[i] = ctx.Err(); errs[i] == nil {
-			errs[i] = e.embed(p, vectors[i*batch:], phrases[i*batch:min((i+1)*batch, len(phrases))])
-		}
+		return e.embed(p, vectors[i*batch:], phrases[i*batch:min((i+1)*batch, len(phrases))])
 	})
-	return vectors, cmp.Or(errs...)
+	return vectors, err
 }
 
 func (e *Embedder) embed(p *nn.Pass, vectors [][]float32, phrases []string) error {

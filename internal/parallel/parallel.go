@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 )
@@ -21,4 +22,12 @@ func For(workers, n int, job func(i int)) {
 	}
 	work()
 	group.Wait()
+}
+
+// Try is For for jobs that can fail. It runs them all, and returns the error of
+// the lowest-numbered that failed, whatever their timing.
+func Try(workers, n int, job func(i int) error) error {
+	failures := make([]error, n)
+	For(workers, n, func(i int) { failures[i] = job(i) })
+	return cmp.Or(failures...)
 }

@@ -114,20 +114,19 @@ func (s devSet) predict(ctx context.Context, m Predictor, workers int) ([]graph.
 	}
 	predicted := slices.Clone(s.gold)
 	jobs := slices.Collect(slices.Chunk(predicted, recordsPerJob))
-	failures := make([]error, len(jobs))
-	parallel.For(workers, len(jobs), func(job int) {
+	err = parallel.Try(workers, len(jobs), func(job int) error {
 		var texts []string
 		for _, doc := range jobs[job] {
 			texts = append(texts, doc.Text)
 		}
-		var found [][]graph.Opinion
-		found, failures[job] = m.Predict(ctx, texts)
+		found, err := m.Predict(ctx, texts)
 		for i, opinions := range found {
 			if own.Tokens == eval.SpaceTokens {
 				opinions = graph.WidenToTokens(texts[i], opinions)
 			}
 			jobs[job][i].Opinions = opinions
 		}
+		return err
 	})
-	return predicted, eval.Options{IgnoreHolders: own.Gold.Holders == 0}, cmp.Or(failures...)
+	return predicted, eval.Options{IgnoreHolders: own.Gold.Holders == 0}, err
 }

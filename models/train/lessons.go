@@ -52,13 +52,13 @@ func (t *trainer) teach(ctx context.Context, teacher *models.Model, examples []*
 	for chunk := range slices.Chunk(examples, lessonsPerFile) {
 		const sentencesPerJob = 32
 		jobs := slices.Collect(slices.Chunk(chunk, sentencesPerJob))
-		failures := make([]error, len(jobs))
-		parallel.For(t.Workers, len(jobs), func(job int) {
-			if failures[job] = ctx.Err(); failures[job] == nil {
-				failures[job] = teachBatch(teacher, jobs[job])
+		err := parallel.Try(t.Workers, len(jobs), func(job int) error {
+			if err := ctx.Err(); err != nil {
+				return err
 			}
+			return teachBatch(teacher, jobs[job])
 		})
-		if err := cmp.Or(failures...); err != nil {
+		if err != nil {
 			return err
 		}
 		saveLessons(folder, chunk)

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -49,13 +48,14 @@ func schedule(step, steps int) float64 {
 
 func (t *trainer) step(batch []*models.Example, rateShare float64) (loss float64, err error) {
 	shares := deal(batch, t.Workers)
-	losses, failures := make([]float64, t.Workers), make([]error, t.Workers)
-	parallel.For(t.Workers, t.Workers, func(worker int) {
+	losses := make([]float64, t.Workers)
+	err = parallel.Try(t.Workers, t.Workers, func(worker int) (err error) {
 		p := t.optimizer.Pass(worker)
 		p.Seed(t.Recipe.Seed, dropoutStream+uint64(t.optimizer.Steps*t.Workers+worker))
-		losses[worker], failures[worker] = t.learn(p, shares[worker])
+		losses[worker], err = t.learn(p, shares[worker])
+		return err
 	})
-	if err := cmp.Or(failures...); err != nil {
+	if err != nil {
 		return 0, err
 	}
 	norm := t.optimizer.Step(nn.Step{
