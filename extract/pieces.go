@@ -2,13 +2,14 @@ package extract
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/text"
 )
 
-// split cuts s between sentences into pieces of about size bytes, and yields each
-// with its offset. Models read a sentence at a time, so the pieces have the
+// split cuts s between passages into pieces of about size bytes, and yields each
+// with its offset. Models read no more at a time, so the pieces have the
 // opinions of the whole. An empty text is one piece.
 func split(s string, size int) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
@@ -22,7 +23,7 @@ func split(s string, size int) iter.Seq2[int, string] {
 	}
 }
 
-// firstPiece returns the start of the last sentence in the first size bytes of s,
+// firstPiece returns the start of the last passage in the first size bytes of s,
 // looking further if there is none, or len(s) if s is short or has no such place.
 func firstPiece(s string, size int) int {
 	const (
@@ -32,10 +33,14 @@ func firstPiece(s string, size int) int {
 		maxSearch = 1 << 20
 	)
 	for ; size < len(s) && size <= maxSearch; size *= 2 {
-		words := text.Words(s[:size])
+		head := s[:size]
+		if open := strings.LastIndexByte(head, '<'); open > strings.LastIndexByte(head, '>') && size-open < text.MaxTagBytes {
+			head = head[:open] // half a tag would be read as words
+		}
+		words := text.Words(head)
 		cut, next := 0, 0
-		for sentence := range text.Sentences(s, words) {
-			if next += len(sentence); next+settledAfter < len(words) {
+		for passage := range text.Passages(words) {
+			if next += len(passage); next+settledAfter < len(words) {
 				cut = words[next].Start
 			}
 		}
@@ -58,19 +63,10 @@ func join(pieces []*piece) ([]graph.Opinion, error) {
 		}
 		for _, o := range c.opinions {
 			for _, role := range graph.Roles {
-				o.SetSpan(role, shifted(o.Span(role), c.start))
+				o.SetSpan(role, o.Span(role).Shifted(c.start))
 			}
 			opinions = append(opinions, o)
 		}
 	}
 	return opinions, nil
-}
-
-// shifted copies the span, because several opinions may share it.
-func shifted(span graph.Span, by int) graph.Span {
-	var moved graph.Span
-	for _, f := range span {
-		moved = append(moved, graph.Fragment{Start: f.Start + by, End: f.End + by})
-	}
-	return moved
 }

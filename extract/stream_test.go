@@ -44,7 +44,7 @@ func (m *fakeModel) Predict(ctx context.Context, texts []string) ([][]graph.Opin
 }
 
 func fakeOpinions(s string) (opinions []graph.Opinion) {
-	for sentence := range text.Sentences(s, text.Words(s)) {
+	for sentence := range text.Sentences(text.Words(s)) {
 		target := graph.Span{{Start: sentence[0].Start, End: sentence[0].End}}
 		for _, w := range sentence {
 			o := graph.Opinion{Target: target, Expression: graph.Span{{Start: w.Start, End: w.End}}, Confidence: 0.9}

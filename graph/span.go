@@ -70,3 +70,11 @@ func (s Span) end() int {
 	}
 	return s[len(s)-1].End
 }
+
+// Shifted returns a copy of the span, moved by an offset.
+func (s Span) Shifted(by int) (moved Span) {
+	for _, f := range s {
+		moved = append(moved, Fragment{Start: f.Start + by, End: f.End + by})
+	}
+	return moved
+}

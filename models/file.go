@@ -88,10 +88,11 @@ func (m *Model) File() (*tensorfile.File, error) {
 	return f, nil
 }
 
-// Fingerprint identifies the model's configuration and weights.
+// Fingerprint identifies the model's configuration, style and weights.
 func (m *Model) Fingerprint() string {
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode(m.Config) // as in the file, so that a later version agrees
+	hash.Write([]byte(m.Style().Name))
 	for _, param := range m.params.All() {
 		hash.Write(tensorfile.FloatBytes(param.Data))
 	}
@@ -133,6 +134,15 @@ func ParseProvenance(content []byte, name string) (Provenance, error) {
 	return Provenance{history, err == nil}, nil
 }
 
+// ParseConfig reads a model's shape without loading the model or its encoder.
+func ParseConfig(content []byte, name string) (Config, error) {
+	_, config, _, err := parseMetadata(content)
+	if err != nil {
+		return Config{}, fmt.Errorf("model %s: %w", name, err)
+	}
+	return config, nil
+}
+
 func parseMetadata(content []byte) (f *tensorfile.File, config Config, history []Run, err error) {
 	if f, err = tensorfile.Parse(content); err != nil {
 		return nil, config, nil, err
@@ -168,17 +178,17 @@ func parse(ctx context.Context, content []byte, o options) (*Model, error) {
 	if have, want := featureWidth(o.lexicon), featureWidth(words); o.lexicon != nil && have != want {
 		return nil, fmt.Errorf("it takes %d lexicon features, and the new lexicon gives %d: use one with as many classes, or train from the start", want, have)
 	}
-	m, err := build(ctx, *cmp.Or(o.config, &config), cmp.Or(o.lexicon, words), o)
+	wanted := *cmp.Or(o.config, &config)
+	wanted.Styles, wanted.Passages = config.Styles, wanted.Passages || config.Passages
+	m, err := build(ctx, wanted, cmp.Or(o.lexicon, words), o)
 	if err != nil {
 		return nil, err
 	}
 	m.History = history
-	for _, param := range m.params.All() {
-		if err := f.Fill(param.Name, param.Matrix); err != nil && o.config != nil {
-			return nil, fmt.Errorf("%w: the recipe's [model] must describe this model in full, or be left out", err)
-		} else if err != nil {
-			return nil, err
-		}
+	if err := m.fill(f, config); err != nil && o.config != nil {
+		return nil, fmt.Errorf("%w: the recipe's [model] must describe this model in full, or be left out", err)
+	} else if err != nil {
+		return nil, err
 	}
 	return m, m.prepare(ctx, o.training)
 }

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/sentigraph/sentigraph/graph"
@@ -13,16 +14,18 @@ import (
 type Example struct {
 	Words []text.Word
 	relation.Gold
+	// Style names the style of the gold or the lesson. Empty is the default one.
+	Style string
 	// Lesson, unless nil, is learned in place of the gold.
 	Lesson *Lesson
 }
 
-// Examples splits a document as Predict does. An opinion whose target lies in
+// Examples splits a document as a model of this shape reads it. An opinion whose target lies in
 // another sentence than its expression is learned without that target.
-func Examples(doc graph.Document) (examples []Example) {
+func (c Config) Examples(doc graph.Document) (examples []Example) {
 	pending := slices.DeleteFunc(slices.Clone(doc.Opinions), func(o graph.Opinion) bool { return len(o.Expression) == 0 })
 	slices.SortStableFunc(pending, func(a, b graph.Opinion) int { return a.Expression[0].Start - b.Expression[0].Start })
-	for w := range windows(doc.Text) {
+	for w := range c.windows(doc.Text) {
 		start, end := w.words[0].Start, w.words[len(w.words)-1].End
 		for len(pending) > 0 && pending[0].Expression[len(pending[0].Expression)-1].End <= start {
 			pending = pending[1:]
@@ -49,7 +52,7 @@ func (e *Example) onWords(words []text.Word) *Example {
 	if len(words) == len(e.Words) {
 		return e
 	}
-	moved := &Example{Words: words, Gold: e.Gold}
+	moved := &Example{Words: words, Gold: e.Gold, Style: e.Style}
 	moved.Opinions = slices.Clone(e.Opinions)
 	for i := range moved.Opinions {
 		for _, role := range graph.Roles {
@@ -61,23 +64,32 @@ func (e *Example) onWords(words []text.Word) *Example {
 }
 
 // Params returns what training changes.
-func (m *Model) Params() *nn.Params { return &m.params }
+func (m *Model) Params() *nn.Params { return m.params }
 
 // Learn returns the summed loss of the examples, and adds its gradient to p's.
 func (m *Model) Learn(p *nn.Pass, examples []*Example) (loss float64, err error) {
-	sentences := make([][]text.Word, len(examples))
 	examples = slices.Clone(examples)
 	for i, e := range examples {
 		if e.Lesson == nil { // a lesson is about its teacher's words
 			examples[i] = e.onWords(m.encoder.Regroup(e.Words))
 		}
-		sentences[i] = examples[i].Words
 	}
-	r, err := m.read(p, sentences)
+	r, err := m.readExamples(p, examples)
 	if err != nil {
 		return 0, err
 	}
 	loss = m.head.loss(p, r, examples)
 	p.Backward()
 	return loss, nil
+}
+
+func (m *Model) readExamples(p *nn.Pass, examples []*Example) (r reading, err error) {
+	sentences, styles := make([][]text.Word, len(examples)), make([]int, len(examples))
+	for i, e := range examples {
+		sentences[i] = e.Words
+		if styles[i], err = m.Config.styleIndex(e.Style); err != nil {
+			return r, fmt.Errorf("the model: %w", err)
+		}
+	}
+	return m.read(p, sentences, styles)
 }

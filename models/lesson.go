@@ -30,7 +30,7 @@ func (c Config) CheckLessons() error {
 // Sentences splits a text into the words that the model reads at once.
 func (m *Model) Sentences(s string) iter.Seq[[]text.Word] {
 	return func(yield func([]text.Word) bool) {
-		for w := range windows(s) {
+		for w := range m.Config.windows(s) {
 			if !yield(m.encoder.Regroup(w.words)) {
 				return
 			}
@@ -38,19 +38,22 @@ func (m *Model) Sentences(s string) iter.Seq[[]text.Word] {
 	}
 }
 
-// Teach returns a lesson for each of a batch of the model's Sentences.
-func (m *Model) Teach(sentences [][]text.Word) ([]Lesson, error) {
+// Teach gives each example a lesson in its style. Their words are the model's Sentences.
+func (m *Model) Teach(examples []*Example) error {
 	if err := m.Config.CheckLessons(); err != nil {
-		return nil, err
+		return err
 	}
 	p := m.passes.Get().(*nn.Pass)
 	defer m.passes.Put(p)
 	defer p.Reset()
-	r, err := m.read(p, sentences)
+	r, err := m.readExamples(p, examples)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return m.head.(taggerHead).lessons(p, r), nil
+	for i, lesson := range m.head.(taggerHead).lessons(p, r) {
+		examples[i].Lesson = &lesson
+	}
+	return nil
 }
 
 func (h taggerHead) lessons(p *nn.Pass, r reading) []Lesson {

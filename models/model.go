@@ -40,8 +40,12 @@ type Config struct {
 	Head string `json:"head,omitempty" toml:"head"`
 	// SpanThreshold is the probability from which a word is taken into a span.
 	SpanThreshold float32 `json:"span_threshold" toml:"span_threshold"`
-	// MinConfidence is the score from which an opinion is reported, and Calibration
-	// makes the score a confidence. Training chooses both on the dev sets.
+	// Passages makes the model read on past a single line break or a doubtful full
+	// stop, and judge for itself whether the sentence has ended.
+	Passages bool `json:"passages,omitempty" toml:"passages"`
+	// Styles are those that the model was trained in. One without any has its
+	// MinConfidence and Calibration here; see [Style].
+	Styles        []Style     `json:"styles,omitempty" toml:"-"`
 	MinConfidence float32     `json:"min_confidence" toml:"-"`
 	Calibration   Calibration `json:"calibration,omitzero" toml:"-"`
 }
@@ -70,13 +74,15 @@ type Model struct {
 	// History lists the training runs that made the model, oldest first.
 	History []Run
 
-	params  nn.Params
+	style   int // in Config.Styles
+	params  *nn.Params
 	encoder encoder.Encoder
+	marks   marks
 	norm    nn.LayerNorm
 	lstms   []nn.BiLSTM
 	head    head
 
-	passes sync.Pool
+	passes *sync.Pool
 }
 
 // An Option changes how a model is made or loaded.
@@ -87,6 +93,9 @@ type options struct {
 	training bool
 	config   *Config
 	lexicon  *lexicon.Lexicon
+
+	style       string
+	addedStyles []string
 }
 
 // WithHub fetches encoders through client, which can report their download.
@@ -94,7 +103,7 @@ func WithHub(client *hub.Client) Option { return func(o *options) { o.hub = clie
 
 // ForTraining loads a model that can go on learning, which is slower to start and
 // to run. Unless they are nil, config and words replace the file's own; they must
-// need tensors of the same shapes.
+// need tensors of the same shapes, though the encoder may keep more layers.
 func ForTraining(config *Config, words *lexicon.Lexicon) Option {
 	return func(o *options) { o.training, o.config, o.lexicon = true, config, words }
 }
@@ -121,25 +130,29 @@ func build(ctx context.Context, config Config, words *lexicon.Lexicon, o options
 	if err := config.Check(); err != nil {
 		return nil, err
 	}
-	m = &Model{Config: config, Lexicon: words}
-	m.passes.New = func() any { return new(nn.Pass) }
-	if m.encoder, err = encoder.New(ctx, &m.params, &m.Config.Encoder, o.hub); err != nil {
+	config.addStyles(o.addedStyles)
+	m = &Model{Config: config, Lexicon: words, params: new(nn.Params), passes: &sync.Pool{New: func() any { return new(nn.Pass) }}}
+	if m.style, err = config.styleIndex(o.style); err != nil {
 		return nil, err
 	}
-	m.norm = nn.NewLayerNorm(&m.params, "norm", m.encoder.Width())
+	if m.encoder, err = encoder.New(ctx, m.params, &m.Config.Encoder, o.hub); err != nil {
+		return nil, err
+	}
+	m.norm = nn.NewLayerNorm(m.params, "norm", m.encoder.Width())
 	width := m.encoder.Width() + featureWidth(m.Lexicon)
 	for i := range config.Layers {
-		m.lstms = append(m.lstms, nn.NewBiLSTM(&m.params, "lstm."+strconv.Itoa(i), width, config.Hidden))
+		m.lstms = append(m.lstms, nn.NewBiLSTM(m.params, "lstm."+strconv.Itoa(i), width, config.Hidden))
 		width = 2 * config.Hidden
 	}
 	switch config.Head {
 	case "", Tagger:
-		m.head = newTaggerHead(&m.params, &m.Config, width, featureWidth(m.Lexicon))
+		m.head = newTaggerHead(m.params, &m.Config, width, featureWidth(m.Lexicon))
 	case HeadFinalParser:
-		m.head = newParserHead(&m.params, &m.Config, width, graph.HeadFinal)
+		m.head = newParserHead(m.params, &m.Config, width, graph.HeadFinal)
 	case HeadFirstParser:
-		m.head = newParserHead(&m.params, &m.Config, width, graph.HeadFirst)
+		m.head = newParserHead(m.params, &m.Config, width, graph.HeadFirst)
 	}
+	m.marks = newMarks(m.params, config, m.encoder.Width())
 	return m, nil
 }
 
@@ -168,13 +181,18 @@ type reading struct {
 
 // A head turns a reading into opinions, whose fragments count words.
 type head interface {
-	opinions(p *nn.Pass, r reading) [][]graph.Opinion
+	opinions(p *nn.Pass, r reading, minConfidence float32) [][]graph.Opinion
 	// loss returns the summed loss of the examples that were read, and records its gradient.
 	loss(p *nn.Pass, r reading, examples []*Example) float64
 }
 
-func (m *Model) read(p *nn.Pass, sentences [][]text.Word) (r reading, err error) {
-	vectors, err := m.encoder.Encode(p, sentences)
+// read takes a style for each sentence, or none for the model's own.
+func (m *Model) read(p *nn.Pass, sentences [][]text.Word, styles []int) (r reading, err error) {
+	if styles == nil {
+		styles = slices.Repeat([]int{m.style}, len(sentences))
+	}
+	marks := m.marks.forward(p, sentences, styles)
+	vectors, err := m.encoder.Encode(p, sentences, marks)
 	if err != nil {
 		return r, err
 	}
@@ -188,7 +206,10 @@ func (m *Model) read(p *nn.Pass, sentences [][]text.Word) (r reading, err error)
 		r.lengths[i], row = len(words), row+len(words)
 	}
 
-	r.states = nn.Dropout(p, nn.Concat(p, m.norm.Forward(p, vectors), r.features), m.Config.Dropout)
+	if vectors = m.norm.Forward(p, vectors); marks.Rows > 0 {
+		nn.AddTo(p, vectors, marks)
+	}
+	r.states = nn.Dropout(p, nn.Concat(p, vectors, r.features), m.Config.Dropout)
 	for _, lstm := range m.lstms {
 		r.states = nn.Dropout(p, lstm.Forward(p, r.states, r.lengths), m.Config.Dropout)
 	}

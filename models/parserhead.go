@@ -17,8 +17,8 @@ func newParserHead(s *nn.Params, config *Config, stateWidth int, rule graph.Head
 	return parserHead{config, depgraph.New(s, stateWidth, config.Hidden, config.Dropout/2), rule}
 }
 
-func (h parserHead) opinions(p *nn.Pass, r reading) [][]graph.Opinion {
-	return h.parser.Forward(p, r.states, r.lengths).Opinions(h.config.SpanThreshold, h.config.MinConfidence)
+func (h parserHead) opinions(p *nn.Pass, r reading, minConfidence float32) [][]graph.Opinion {
+	return h.parser.Forward(p, r.states, r.lengths).Opinions(h.config.SpanThreshold, minConfidence)
 }
 
 func (h parserHead) loss(p *nn.Pass, r reading, examples []*Example) float64 {

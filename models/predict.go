@@ -24,7 +24,7 @@ func (m *Model) Predict(ctx context.Context, texts []string) ([][]graph.Opinion,
 	b := batch{model: m, pass: m.passes.Get().(*nn.Pass), opinions: make([][]graph.Opinion, len(texts))}
 	defer m.passes.Put(b.pass)
 	for i, s := range texts {
-		for w := range windows(s) {
+		for w := range m.Config.windows(s) {
 			// The slack lets texts of about BatchBytes in all be one batch.
 			if b.bytes >= m.BatchBytes()*3/2 {
 				if err := b.run(ctx); err != nil {
@@ -64,17 +64,18 @@ func (b *batch) run(ctx context.Context) error {
 	for i, w := range b.windows {
 		sentences[i] = w.words
 	}
-	r, err := b.model.read(b.pass, sentences)
+	r, err := b.model.read(b.pass, sentences, nil)
 	if err != nil {
 		return err
 	}
-	for i, opinions := range b.model.head.opinions(b.pass, r) {
+	style := b.model.Style()
+	for i, opinions := range b.model.head.opinions(b.pass, r, style.MinConfidence) {
 		for _, o := range opinions {
 			if w := b.windows[i]; w.owns(o) {
 				for _, role := range graph.Roles {
 					o.SetSpan(role, w.toBytes(o.Span(role)))
 				}
-				o.Confidence = math.Round(b.model.Config.Calibration.Confidence(o.Confidence)*1e4) / 1e4
+				o.Confidence = math.Round(style.Calibration.Confidence(o.Confidence)*1e4) / 1e4
 				b.opinions[b.texts[i]] = append(b.opinions[b.texts[i]], o)
 			}
 		}

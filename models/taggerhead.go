@@ -30,9 +30,9 @@ func (h taggerHead) tag(p *nn.Pass, r reading) (tags tagger.Tags, sentences []re
 	return tags, sentences
 }
 
-func (h taggerHead) opinions(p *nn.Pass, r reading) [][]graph.Opinion {
+func (h taggerHead) opinions(p *nn.Pass, r reading, minConfidence float32) [][]graph.Opinion {
 	_, sentences := h.tag(p, r)
-	return h.relation.Forward(p, r.states, r.features, sentences).Opinions(h.config.MinConfidence)
+	return h.relation.Forward(p, r.states, r.features, sentences).Opinions(minConfidence)
 }
 
 func (h taggerHead) loss(p *nn.Pass, r reading, examples []*Example) (loss float64) {

@@ -13,17 +13,21 @@ const (
 	contextWords   = 24
 )
 
-// A window is the words that the model reads at once: a sentence, or a part of
-// a very long one. Parts overlap, but their cores do not, and an opinion belongs
+// A window is the words that the model reads at once: a sentence or a passage, or a
+// part of a very long one. Parts overlap, but their cores do not, and an opinion belongs
 // to the window in whose core its expression starts.
 type window struct {
 	words []text.Word
 	core  graph.Fragment // in bytes of the text
 }
 
-func windows(s string) iter.Seq[window] {
+func (c Config) windows(s string) iter.Seq[window] {
+	split := text.Sentences
+	if c.Passages {
+		split = text.Passages
+	}
 	return func(yield func(window) bool) {
-		for sentence := range text.Sentences(s, text.Words(s)) {
+		for sentence := range split(text.Words(s)) {
 			step := len(sentence)
 			if step > maxWindowWords {
 				step = coreWords

@@ -17,11 +17,12 @@ import (
 )
 
 type clusterFlags struct {
-	input                           summary.Input
-	options                         cluster.Options
-	weights                         []float64
-	model, lexicon, vectors, output string
-	json                            bool
+	input                    summary.Input
+	options                  cluster.Options
+	weights                  []float64
+	model                    modelChoice
+	lexicon, vectors, output string
+	json                     bool
 }
 
 func newClusterCommand() *cobra.Command {
@@ -99,7 +100,7 @@ func (f *clusterFlags) check(cmd *cobra.Command, input string) error {
 			return err
 		}
 	}
-	return cmp.Or(f.options.Check(), checkOutputAgainst(f.output, input, f.input.Read, f.lexicon, f.vectors, f.model))
+	return cmp.Or(f.options.Check(), checkOutputAgainst(f.output, input, f.input.Read, f.lexicon, f.vectors, f.model.name))
 }
 
 // load sets the options' vectors and lexicon.
@@ -124,7 +125,7 @@ func (f *clusterFlags) load(cmd *cobra.Command) (err error) {
 		f.options.Lexicon, err = lexicon.Load(f.lexicon)
 		return err
 	}
-	tiny, err := loadModel(cmd, "tiny")
+	tiny, err := pretrained.Load(cmd.Context(), "tiny")
 	if err == nil {
 		f.options.Lexicon = tiny.Lexicon
 	}

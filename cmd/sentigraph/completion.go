@@ -27,6 +27,7 @@ var (
 func completions() map[string]cobra.CompletionFunc {
 	lexiconMethods := oneOf(learn.EM, learn.PMI, learn.Turney, learn.Conjunction)
 	return map[string]cobra.CompletionFunc{
+		"--style":                oneOf(models.StandardStyles()...),
 		"--model":                oneOfOrFile(pretrained.Names()...),
 		"--init":                 oneOfOrFile(pretrained.Names()...),
 		"--teacher":              oneOfOrFile(pretrained.Names()...),

@@ -21,7 +21,7 @@ import (
 
 type extractFlags struct {
 	job           extract.Job
-	model         string
+	model         modelChoice
 	workers       int
 	pretokenized  bool
 	minConfidence float64
@@ -44,7 +44,7 @@ extension of -o names another format.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.job.Texts, "text", nil, "a `text` to read in place of files; may be repeated")
-	flags.StringVar(&f.model, "model", pretrained.Default, "a shipped model's `name`, or the path of a model file")
+	f.model.addFlags(cmd, pretrained.Default, "")
 	addInputFlags(cmd, &f.job.Read)
 	flags.StringVarP(&f.job.Output, "output", "o", "", "`path` to write (default: standard output)")
 	flags.Var(formatFlag{&f.job.Format, data.Format.CanWrite}, "to",
@@ -68,7 +68,7 @@ func (f *extractFlags) run(cmd *cobra.Command, args []string) error {
 	if job.Output == "" || job.Output == "-" || job.Output == "/dev/stdout" {
 		sendToStdout(cmd, &job)
 	}
-	model, err := loadModel(cmd, f.model)
+	model, err := f.model.load(cmd)
 	if err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func (f *extractFlags) check(cmd *cobra.Command, args []string) error {
 			return fmt.Errorf("%w (if it is a text, give it with --text)", err)
 		}
 	}
-	return cmp.Or(checkSpares(f.job.Output, modelFile(f.model)), checkSpares(f.job.Rejects, modelFile(f.model)))
+	return cmp.Or(checkSpares(f.job.Output, modelFile(f.model.name)), checkSpares(f.job.Rejects, modelFile(f.model.name)))
 }
 
 func sendToStdout(cmd *cobra.Command, job *extract.Job) {

@@ -10,8 +10,21 @@ import (
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
-func loadModel(cmd *cobra.Command, name string) (*models.Model, error) {
-	return pretrained.Load(cmd.Context(), name, modelOptions(cmd)...)
+// A modelChoice is the values of --model and --style.
+type modelChoice struct{ name, style string }
+
+func (c *modelChoice) addFlags(cmd *cobra.Command, usual, purpose string) {
+	cmd.Flags().StringVar(&c.name, "model", usual, "a shipped model's `name`, or the path of a model file"+purpose)
+	cmd.Flags().StringVar(&c.style, "style", "",
+		"the `name` of the manner to mark opinions in: general (the default), or a corpus's own: opener, norec, aste or news")
+}
+
+func (c modelChoice) load(cmd *cobra.Command) (*models.Model, error) {
+	model, err := pretrained.Load(cmd.Context(), c.name, append(modelOptions(cmd), models.WithStyle(c.style))...)
+	if err == nil && c.style != "" && len(model.Config.Styles) == 0 {
+		cmd.PrintErrf("--style changes nothing: the model %s has no styles\n", c.name)
+	}
+	return model, err
 }
 
 // modelFile returns the path of a model, or nothing for a shipped one.

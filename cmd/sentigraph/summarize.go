@@ -21,11 +21,12 @@ import (
 )
 
 type summarizeFlags struct {
-	input                               summary.Input
-	options                             summary.Options
-	model, encoder, aspects, output, to string
-	json                                bool
-	top                                 int
+	input                        summary.Input
+	options                      summary.Options
+	model                        modelChoice
+	encoder, aspects, output, to string
+	json                         bool
+	top                          int
 }
 
 const noEncoder = "none"
@@ -74,7 +75,7 @@ func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
-	if f.encoder == "" && f.model == "tiny" && cmd.Flags().Changed("model") {
+	if f.encoder == "" && f.model.name == "tiny" && cmd.Flags().Changed("model") {
 		f.encoder = noEncoder
 		cmd.PrintErrln("with --model tiny, targets are grouped by spelling alone, and so less well: synonyms and translations stay apart")
 	}
@@ -125,24 +126,24 @@ func (f *summarizeFlags) check(input string) error {
 	case o.Period != "" && (o.By == "" || !slices.Contains([]summary.Period{summary.Year, summary.Month, summary.Day}, o.Period)):
 		return errors.New("--period is year, month or day, and needs --by to name the field of dates")
 	}
-	return checkOutputAgainst(f.output, input, f.input.Read, f.aspects, f.model)
+	return checkOutputAgainst(f.output, input, f.input.Read, f.aspects, f.model.name)
 }
 
 // addOpinionFlags adds the flags of a command that reads opinions, or finds them first.
-func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *string, usualModel string) {
+func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *modelChoice, usualModel string) {
 	addInputFlags(cmd, &in.Read)
-	cmd.Flags().StringVar(model, "model", usualModel, "a shipped model's `name`, or the path of a model file, for texts without opinions")
+	model.addFlags(cmd, usualModel, ", for texts without opinions")
 	cmd.Flags().BoolVar(&in.Extract, "extract", false, "find the opinions even if the file has its own")
 }
 
-func readOpinions(cmd *cobra.Command, in summary.Input, path, model string) iter.Seq2[graph.Document, error] {
+func readOpinions(cmd *cobra.Command, in summary.Input, path string, model modelChoice) iter.Seq2[graph.Document, error] {
 	in.Path = path
 	in.Read.OnProblem = func(p data.Problem) { cmd.PrintErrln("warning:", p.Outcome()) }
 	extracted := false
 	in.Model = func() (extract.Model, error) {
 		extracted = true
-		cmd.PrintErrln("finding the texts' opinions with the model", model)
-		return loadModel(cmd, model)
+		cmd.PrintErrln("finding the texts' opinions with the model", model.name)
+		return model.load(cmd)
 	}
 	return func(yield func(graph.Document, error) bool) {
 		bar, done, opinions := newProgressBar(cmd, "reading", "records"), int64(0), 0

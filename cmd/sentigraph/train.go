@@ -51,6 +51,7 @@ The epoch with the best dev SF1 is written to the output. Without --dev, a part 
 	flags.StringArrayVar(&f.set.Train, "train", nil, "a `file` of labelled texts to learn from (repeatable)")
 	flags.StringArrayVar(&f.set.Dev, "dev", nil, "a `file` of labelled texts to choose the best epoch on (repeatable)")
 	flags.StringVar(&f.set.Language, "language", "", "the `code` of --train's language, such as es, which the model records for experiments")
+	flags.StringVar(&f.set.Style, "style", "", "the `name` of the style that --train is labelled in, or a new one (default: general)")
 	flags.StringVar(&f.dataFolder, "data", "", "the `folder` that the recipe's data paths start from (default: the recipe's)")
 	flags.StringVar(&f.job.InitName, "init", "", "the name or path of a `model` to go on from")
 	flags.StringVar(&f.encoder, "encoder", "", "a BERT or XLM-R, by its `name` on the Hugging Face hub or its folder (default: character n-grams)")
@@ -81,6 +82,9 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	if (given("dev") || given("language")) && !hasSet || given("layers") && !given("encoder") {
 		return errors.New("--dev and --language go with --train, and --layers with --encoder")
 	}
+	if given("style") && !hasSet && !given("unlabelled") {
+		return errors.New("--style goes with --train or --unlabelled: a recipe names the style of each [[data]]")
+	}
 	if given("epochs") && f.epochs < 1 {
 		return errors.New("--epochs must be 1 or more")
 	}
@@ -99,7 +103,7 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 		recipe.Sets = []train.Set{f.set}
 	}
 	if given("unlabelled") {
-		recipe.Sets = append(recipe.Sets, train.Set{Name: "--unlabelled", Unlabelled: f.unlabelled})
+		recipe.Sets = append(recipe.Sets, train.Set{Name: "--unlabelled", Style: f.set.Style, Unlabelled: f.unlabelled})
 	}
 	if given("encoder") {
 		recipe.Model = train.DefaultModel(f.encoder)

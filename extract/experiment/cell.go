@@ -3,6 +3,7 @@ package experiment
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -23,6 +24,8 @@ type Cell struct {
 	Predictions       string `json:"predictions"`
 	PredictionsSHA256 string `json:"predictions_sha256"`
 	TestSHA256        string `json:"test_sha256"`
+	// Style is the one that the model was asked for, if any.
+	Style string `json:"style,omitempty"`
 	// History has the model's recipes, and the hashes of what it learned from.
 	History []models.Run `json:"history"`
 }
@@ -46,7 +49,7 @@ func (j *Job) restoreCells(r *run) (pending []task) {
 func (j *Job) restoreCell(r *run, t task) bool {
 	record, predictions := j.cellPaths(r, t)
 	content, err := os.ReadFile(record)
-	if err != nil || json.Unmarshal(content, t.cell) != nil || t.cell.TestSHA256 != t.test.sha256 {
+	if err != nil || json.Unmarshal(content, t.cell) != nil || t.cell.TestSHA256 != t.test.sha256 || t.cell.Style != t.test.styleAmong(r.start.styles) {
 		return false
 	}
 	hash, err := hashFiles(predictions)
@@ -64,6 +67,12 @@ func (t task) score(predictions string) error {
 
 func (j *Job) fillCell(ctx context.Context, r *run, t task, model extract.Model, history []models.Run) (err error) {
 	record, predictions := j.cellPaths(r, t)
+	style := t.test.styleAmong(r.start.styles)
+	if styled, ok := model.(*models.Model); ok {
+		if model, err = styled.InStyle(style); err != nil {
+			return fmt.Errorf("system %s, tested on %s: %w", r.system.Name, t.test.Name, err)
+		}
+	}
 	texts := func(yield func(graph.Document, error) bool) {
 		for _, doc := range t.test.gold {
 			if !yield(graph.Document{ID: doc.ID, NumericID: doc.NumericID, Text: doc.Text}, nil) {
@@ -77,7 +86,7 @@ func (j *Job) fillCell(ctx context.Context, r *run, t task, model extract.Model,
 	}
 	*t.cell = Cell{
 		Seed: r.recipe.Seed, Predictions: filepath.ToSlash(filepath.Join(r.folder, filepath.Base(predictions))),
-		TestSHA256: t.test.sha256, History: history,
+		TestSHA256: t.test.sha256, Style: style, History: history,
 	}
 	if t.cell.PredictionsSHA256, err = hashFiles(predictions); err != nil {
 		return err

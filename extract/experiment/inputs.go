@@ -20,10 +20,21 @@ import (
 	"github.com/sentigraph/sentigraph/models/train"
 )
 
-// taskLanguages lists the sets of SemEval-2022 Task 10.
-var taskLanguages = map[string]string{
-	"norec": "no", "multibooked_ca": "ca", "multibooked_eu": "eu", "opener_en": "en", "opener_es": "es",
-	"mpqa": "en", "darmstadt_unis": "en",
+// taskSets lists the sets of SemEval-2022 Task 10, each with the style that the
+// shipped models know it by.
+var taskSets = map[string]struct{ language, style string }{
+	"norec": {"no", "norec"}, "multibooked_ca": {"ca", "opener"}, "multibooked_eu": {"eu", "opener"},
+	"opener_en": {"en", "opener"}, "opener_es": {"es", "opener"}, "mpqa": {"en", "news"}, "darmstadt_unis": {"en", "opener"},
+}
+
+// styleAmong returns the style that the set names, or else its usual one if that is
+// among a model's styles.
+func (s Set) styleAmong(styles []models.Style) string {
+	usual := taskSets[s.Name].style
+	if s.Style == "" && slices.ContainsFunc(styles, func(style models.Style) bool { return style.Name == usual }) {
+		return usual
+	}
+	return s.Style
 }
 
 // inputs holds a plan's sets, and reads each of their files once.
@@ -36,9 +47,9 @@ type inputs struct {
 
 func newInputs(own []Set, taskFolder string, notify func(string)) (*inputs, error) {
 	in := &inputs{map[string]Set{}, map[string]*labelledFile{}, map[string]*testFile{}, notify}
-	for name, language := range taskLanguages {
+	for name, set := range taskSets {
 		split := func(split string) string { return filepath.Join(taskFolder, name, split+".json") }
-		in.sets[name] = Set{train.Set{Name: name, Language: language, Train: []string{split("train")}, Dev: []string{split("dev")}}, split("test")}
+		in.sets[name] = Set{train.Set{Name: name, Language: set.language, Train: []string{split("train")}, Dev: []string{split("dev")}}, split("test")}
 	}
 	for _, set := range own {
 		usual := in.sets[set.Name]
@@ -70,7 +81,7 @@ func (in *inputs) set(name string) (Set, error) {
 
 // explainMissing says how to get a task set's file.
 func explainMissing(err error, set Set) error {
-	if errors.Is(err, fs.ErrNotExist) && taskLanguages[set.Name] != "" {
+	if errors.Is(err, fs.ErrNotExist) && taskSets[set.Name].language != "" {
 		return fmt.Errorf("%w (sentigraph data fetch gets the task's open sets, and --data names their folder)", err)
 	}
 	return err

@@ -141,7 +141,7 @@ func sameLanguage(a, b Set) bool { return baseLanguage(a.Language) == baseLangua
 func distinctiveTexts(docs []graph.Document) map[string]bool {
 	texts := map[string]bool{}
 	for _, doc := range docs {
-		for sentence := range text.Sentences(doc.Text, text.Words(doc.Text)) {
+		for sentence := range text.Sentences(text.Words(doc.Text)) {
 			var words []string
 			for _, word := range sentence {
 				if word.Kind != text.Punctuation {

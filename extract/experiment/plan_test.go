@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ func TestAModelKeepsItsEncodersDefaults(t *testing.T) {
 	check(t, err)
 	want := train.DefaultModel("x")
 	want.Dropout, want.Encoder.Layers = 0, 8
-	if p.Systems[0].Model != nil || *p.Systems[1].Model != *want {
+	if p.Systems[0].Model != nil || !reflect.DeepEqual(p.Systems[1].Model, want) {
 		t.Errorf("got %+v and %+v, want nil and %+v", p.Systems[0].Model, p.Systems[1].Model, want)
 	}
 }

@@ -39,6 +39,7 @@ type startingPoint struct {
 	name    string
 	content []byte
 	models.Provenance
+	styles []models.Style
 	// hashes are of that model, its lexicon and its encoder's folder.
 	hashes []string
 }
@@ -52,7 +53,11 @@ func readStartingPoint(s *System) (start *startingPoint, err error) {
 		if start.Provenance, err = models.ParseProvenance(start.content, start.name); err != nil {
 			return nil, err
 		}
-		start.hashes = append(start.hashes, fmt.Sprintf("%x", sha256.Sum256(start.content)))
+		config, err := models.ParseConfig(start.content, start.name)
+		if err != nil {
+			return nil, err
+		}
+		start.styles, start.hashes = config.Styles, append(start.hashes, fmt.Sprintf("%x", sha256.Sum256(start.content)))
 	}
 	var paths []string
 	if s.Lexicon != "" {
@@ -143,6 +148,7 @@ func (s *schedule) addScore(system *System, start *startingPoint, training Train
 	}
 	r := run{system: system, start: start, recipe: system.Recipe}
 	for _, set := range sets {
+		set.Style = set.styleAmong(start.styles)
 		r.recipe.Sets = append(r.recipe.Sets, set.Set)
 	}
 	if system.Pretrained == "" {

@@ -49,10 +49,15 @@ func (s *Params) addProduct(name string, inputs, outputs int) *Param {
 // Randomize gives every parameter its starting values.
 func (s *Params) Randomize(seed uint64) {
 	for _, w := range s.list {
-		random := rand.New(rand.NewPCG(seed, uint64(w.index)))
-		for i := range w.Data {
-			w.Data[i] = w.mean + w.spread*(2*random.Float32()-1)
-		}
+		w.Randomize(seed)
+	}
+}
+
+// Randomize gives the parameter its starting values.
+func (w *Param) Randomize(seed uint64) {
+	random := rand.New(rand.NewPCG(seed, uint64(w.index)))
+	for i := range w.Data {
+		w.Data[i] = w.mean + w.spread*(2*random.Float32()-1)
 	}
 }
 

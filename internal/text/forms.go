@@ -9,6 +9,9 @@ import (
 )
 
 func normalize(word string, kind Kind) string {
+	if len(word) > 1 && strings.IndexByte(word, '&') >= 0 {
+		word = decodeEntities(word)
+	}
 	if isASCII(word) {
 		switch {
 		case word == "`":
@@ -49,7 +52,7 @@ func isASCII(s string) bool {
 
 // joinNegation makes one word of an English n't contraction that ends words,
 // which corpora spell "wasn't", "was n't", "wasn 't" and "wasn ' t".
-func joinNegation(words []Word, s string) []Word {
+func joinNegation(words []Word) []Word {
 	last := len(words) - 1
 	if last < 2 || words[last-1].Form != "'" || !strings.EqualFold(words[last].Form, "t") {
 		return words
@@ -65,7 +68,7 @@ func joinNegation(words []Word, s string) []Word {
 	for _, w := range words[first:] {
 		form.WriteString(w.Form)
 	}
-	if !negations[strings.ToLower(form.String())] || hasLineBreak(s[words[first].Start:words[last].End]) {
+	if !negations[strings.ToLower(form.String())] {
 		return words
 	}
 	words[first].End, words[first].Form = words[last].End, form.String()

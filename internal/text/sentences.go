@@ -7,14 +7,14 @@ import (
 	"unicode/utf8"
 )
 
-// Sentences cuts the words of s into sentences. A sentence ends at a line break,
+// Sentences cuts words into sentences. A sentence ends at a line break,
 // or after closing punctuation and the quotes, brackets and emoji that follow it.
 // The next one needs no capital, since people often type none.
-func Sentences(s string, words []Word) iter.Seq[[]Word] {
+func Sentences(words []Word) iter.Seq[[]Word] {
 	return func(yield func([]Word) bool) {
 		start, closed, quoted := 0, false, false
 		for i, w := range words {
-			if i > start && (hasLineBreak(s[words[i-1].End:w.Start]) || closed && !trails(w, quoted)) {
+			if i > start && (w.Breaks > 0 || closed && !trails(w, quoted)) {
 				if !yield(words[start:i:i]) {
 					return
 				}
@@ -27,10 +27,6 @@ func Sentences(s string, words []Word) iter.Seq[[]Word] {
 			yield(words[start:])
 		}
 	}
-}
-
-func hasLineBreak(s string) bool {
-	return s != " " && strings.ContainsAny(s, "\n\r\v\f\u0085\u2028\u2029")
 }
 
 // trails reports whether w, after a sentence's closing mark, still belongs to it.

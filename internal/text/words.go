@@ -3,7 +3,9 @@
 //
 // Words do not depend on how punctuation is spaced: "clean," and "clean ," give
 // the same forms, and so do "wasn't", "was n't" and "wasn ’t". That lets a model
-// learn from tokenised corpora and read what people type.
+// learn from tokenised corpora and read what people type. Nor do they depend on
+// markup: HTML tags are passed over, an entity is its character, and a hashtag of
+// several words is those words.
 package text
 
 import (
@@ -37,6 +39,8 @@ type Word struct {
 	// It keeps its case.
 	Form string
 	Kind Kind
+	// Breaks counts the line breaks since the word before: 0, 1, or 2 for more.
+	Breaks uint8
 }
 
 // Words returns the words of s.
@@ -44,14 +48,20 @@ func Words(s string) []Word { return AppendWords(make([]Word, 0, min(len(s)/4+1,
 
 // AppendWords appends the words of s to words.
 func AppendWords(words []Word, s string) []Word {
-	first := len(words)
+	first, gap := len(words), 0
 	for start := 0; start < len(s); {
 		end, kind := scanWord(s, start)
-		if kind != blank {
-			words = append(words, Word{Start: start, End: end, Form: normalize(s[start:end], kind), Kind: kind})
-			words = words[:first+len(joinNegation(words[first:], s))]
+		switch {
+		case kind == blank:
+			start = end
+			continue
+		case kind == Alphanumeric && start > 0 && s[start-1] == '#':
+			words, end = appendHashtag(words, s, start)
+		default:
+			words = append(words, Word{Start: start, End: end, Form: normalize(s[start:end], kind), Kind: kind, Breaks: countBreaks(s[gap:start])})
+			words = words[:first+len(joinNegation(words[first:]))]
 		}
-		start = end
+		start, gap = end, end
 	}
 	return words
 }
@@ -60,6 +70,9 @@ func AppendWords(words []Word, s string) []Word {
 func scanWord(s string, start int) (int, Kind) {
 	if s[start] == ' ' {
 		return start + 1, blank
+	}
+	if n, _ := scanTag(s[start:]); n > 0 {
+		return start + n, blank
 	}
 	if n := emoticonLength(s, start); n > 0 {
 		return start + n, Symbol
@@ -106,6 +119,11 @@ func joinsWord(s string, start, end int) bool {
 
 // scanCharacter returns the end and the kind of the grapheme cluster at s[start].
 func scanCharacter(s string, start int) (int, Kind) {
+	if s[start] == '&' {
+		if n, r := scanEntity(s[start:]); n > 0 {
+			return start + n, kindOf(r)
+		}
+	}
 	if c := s[start]; c < utf8.RuneSelf && (start+1 == len(s) || s[start+1] < utf8.RuneSelf) {
 		return start + 1, asciiKinds[c]
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strconv"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -139,7 +138,9 @@ func (c *checkpoint) layerNorm(name string) nn.LayerNorm {
 	return nn.LayerNorm{Gain: c.matrix(gain, 1, c.Width).Data, Bias: c.matrix(bias, 1, c.Width).Data, Epsilon: c.Epsilon}
 }
 
-func layerName(layer int) string { return "encoder.layer." + strconv.Itoa(layer) + "." }
+const layerFormat = "encoder.layer.%d."
+
+func layerName(layer int) string { return fmt.Sprintf(layerFormat, layer) }
 
 // linear returns the outputs x inputs matrix and the bias of one of a layer's
 // linear maps. Query, key and value are stacked into one.

@@ -67,7 +67,7 @@ func TestFloat32MatchesCybertron(t *testing.T) {
 	for _, piece := range pieces {
 		ids = append(ids, int32(slices.Index(testencoder.Vocabulary(), piece)))
 	}
-	states, err := e.states(new(nn.Pass), ids, []int{len(ids)})
+	states, err := e.states(new(nn.Pass), packed{ids: ids, lengths: []int{len(ids)}}, nn.Tensor{})
 	check(t, err)
 	for i, row := range cybertronBERT().EncodeTokens(pieces) {
 		for j, want := range row.Value().Data().F64() {

@@ -28,7 +28,9 @@ type Encoder interface {
 	// the encoder knows. It returns the sentence itself if there are none.
 	Regroup(sentence []text.Word) []text.Word
 	// Encode returns a row for each word of the sentences, none of which is empty.
-	Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, error)
+	// marks has no rows, or one for each word, which an encoder that reads context
+	// adds to the word's state below its first layer that learns.
+	Encode(p *nn.Pass, sentences [][]text.Word, marks nn.Tensor) (nn.Tensor, error)
 }
 
 // Config describes an encoder.

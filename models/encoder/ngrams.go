@@ -36,7 +36,7 @@ func (e *ngrams) Prepare(context.Context, bool) error { return nil }
 
 func (e *ngrams) Regroup(sentence []text.Word) []text.Word { return sentence }
 
-func (e *ngrams) Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, error) {
+func (e *ngrams) Encode(p *nn.Pass, sentences [][]text.Word, _ nn.Tensor) (nn.Tensor, error) {
 	const usualIDs = 16
 	words := 0
 	for _, sentence := range sentences {

@@ -13,6 +13,7 @@ import (
 type packed struct {
 	ids     []int32
 	lengths []int
+	wordOf  []int // for each id, a word of the batch that it covers or stands beside
 	// pieceRows says where in ids each piece of the sentences is best seen, and
 	// words which of those pieces make up each word.
 	pieceRows []int
@@ -35,30 +36,32 @@ func (t *transformer) pack(sentences [][]text.Word) (in packed) {
 				r.End = len(in.pieceRows) + i + 1
 			}
 		}
-		t.appendSequences(&in, pieces)
+		t.appendSequences(&in, pieces, first)
 	}
 	return in
 }
 
 // appendSequences adds a sentence's pieces as one sequence or, if they are more
 // than the transformer takes, as several that overlap.
-func (t *transformer) appendSequences(in *packed, pieces []subword.Piece) {
+func (t *transformer) appendSequences(in *packed, pieces []subword.Piece, firstWord int) {
 	begin, end := t.tokenizer.Specials()
 	room, margin := t.embeddings.positions.Rows-2, 0
 	if len(pieces) > room {
 		margin = room / 8
 	}
 	step := room - 2*margin
+	add := func(id, word int32) { in.ids, in.wordOf = append(in.ids, id), append(in.wordOf, firstWord+int(word)) }
 	for start := 0; start < len(pieces); start += step {
 		from, to := max(start-margin, 0), min(start+step+margin, len(pieces))
-		in.ids = append(in.ids, begin)
+		add(begin, 0)
 		for i := from; i < to; i++ {
 			if start <= i && i < start+step {
 				in.pieceRows = append(in.pieceRows, len(in.ids))
 			}
-			in.ids = append(in.ids, pieces[i].ID)
+			add(pieces[i].ID, pieces[i].First)
 		}
-		in.ids, in.lengths = append(in.ids, end), append(in.lengths, to-from+2)
+		add(end, 0)
+		in.lengths = append(in.lengths, to-from+2)
 	}
 }
 

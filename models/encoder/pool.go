@@ -25,7 +25,7 @@ func NewPooler(ctx context.Context, name, revision string, client *hub.Client) (
 // Pool returns a row for each phrase, none of which is empty.
 func (t *Pooler) Pool(p *nn.Pass, phrases [][]text.Word) (nn.Tensor, error) {
 	in := t.pack(phrases)
-	x, err := t.states(p, in.ids, in.lengths)
+	x, err := t.states(p, in, nn.Tensor{})
 	if err != nil {
 		return x, err
 	}

@@ -74,7 +74,7 @@ func (t *transformer) loadTokenizer() error {
 // loadLinears works up the layers, so that only one is held in fp32 at a time.
 func (t *transformer) loadLinears(ctx context.Context, c *checkpoint, training bool) error {
 	var p nn.Pass
-	sample := t.pack(slices.Collect(text.Sentences(calibration, text.Words(calibration))))
+	sample := t.pack(slices.Collect(text.Sentences(text.Words(calibration))))
 	x, err := t.embeddings.forward(&p, sample.ids, sample.lengths)
 	if err != nil {
 		return err

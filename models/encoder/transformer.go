@@ -68,11 +68,20 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 	return t, nil
 }
 
+// LayerOf returns the number of the transformer's layer that has the named
+// parameter, or -1 if none has.
+func LayerOf(param string) (layer int) {
+	if _, err := fmt.Sscanf(param, layerFormat, &layer); err != nil {
+		return -1
+	}
+	return layer
+}
+
 func (t *transformer) Width() int { return t.architecture.Width }
 
-func (t *transformer) Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, error) {
+func (t *transformer) Encode(p *nn.Pass, sentences [][]text.Word, marks nn.Tensor) (nn.Tensor, error) {
 	in := t.pack(sentences)
-	x, err := t.states(p, in.ids, in.lengths)
+	x, err := t.states(p, in, marks)
 	if err != nil {
 		return x, err
 	}
@@ -80,13 +89,18 @@ func (t *transformer) Encode(p *nn.Pass, sentences [][]text.Word) (nn.Tensor, er
 }
 
 // states returns the last kept layer's state of each id in the packed sequences.
-func (t *transformer) states(p *nn.Pass, ids []int32, lengths []int) (nn.Tensor, error) {
-	x, err := t.embeddings.forward(p, ids, lengths)
+func (t *transformer) states(p *nn.Pass, in packed, marks nn.Tensor) (nn.Tensor, error) {
+	x, err := t.embeddings.forward(p, in.ids, in.lengths)
 	if err != nil {
 		return x, err
 	}
 	for i := range t.layers {
-		x = t.layers[i].forward(p, x, lengths)
+		if i == t.FrozenLayers && marks.Rows > 0 {
+			marked := nn.Gather(p, marks, in.wordOf)
+			nn.AddTo(p, marked, x)
+			x = marked
+		}
+		x = t.layers[i].forward(p, x, in.lengths)
 	}
 	runtime.KeepAlive(t) // its mapped weights go with it
 	return x, nil

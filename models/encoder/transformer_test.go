@@ -48,7 +48,7 @@ func encode(t *testing.T, e Encoder, p *nn.Pass, texts ...string) nn.Tensor {
 	for _, s := range texts {
 		sentences = append(sentences, text.Words(s))
 	}
-	x, err := e.Encode(p, sentences)
+	x, err := e.Encode(p, sentences, nn.Tensor{})
 	check(t, err)
 	return x
 }
@@ -75,7 +75,7 @@ func TestFloat32MatchesTransformers(t *testing.T) {
 				t.Skipf("needs %s in the Hugging Face cache", r.Name)
 			}
 			check(t, err)
-			states, err := e.states(new(nn.Pass), r.IDs, r.Lengths)
+			states, err := e.states(new(nn.Pass), packed{ids: r.IDs, lengths: r.Lengths}, nn.Tensor{})
 			check(t, err)
 			for i, want := range r.Values {
 				if got := float64(states.Data[i*r.Stride]); !(math.Abs(got-want) < 1e-4) {

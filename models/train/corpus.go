@@ -22,14 +22,16 @@ const (
 	orderStream
 	dropoutStream
 	lessonStream
+	layoutStream
 )
 
 // A corpus is a recipe's data, read.
 type corpus struct {
-	seed    uint64
-	sets    []trainingSet
-	dev     []devSet
-	sources []models.Source
+	seed     uint64
+	passages bool // whether the model reads them
+	sets     []trainingSet
+	dev      []devSet
+	sources  []models.Source
 	// gold has the examples of each of the recipe's sets, and held the dev sets' texts.
 	gold [][]models.Example
 	held []string
@@ -40,8 +42,8 @@ type trainingSet struct {
 	perEpoch int
 }
 
-func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
-	c := &corpus{seed: r.Seed}
+func readCorpus(r Recipe, config models.Config, notify func(string)) (*corpus, error) {
+	c := &corpus{seed: r.Seed, passages: config.Passages}
 	holdOut := !slices.ContainsFunc(r.Sets, func(s Set) bool { return len(s.Dev) > 0 })
 	for _, set := range r.Sets {
 		train, err := c.read(set.Train, "train", set.Language, notify)
@@ -57,17 +59,17 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 			notify(fmt.Sprintf("no dev file: %d of %d records are held out to choose the best epoch", len(dev), len(train)+len(dev)))
 		}
 		if len(dev) > 0 {
-			c.dev = append(c.dev, newDevSet(set.title(), dev, r.DevRecords))
+			c.dev = append(c.dev, newDevSet(set.title(), set.Style, dev, r.DevRecords))
 		}
 		var examples []models.Example
 		for _, doc := range train {
-			examples = append(examples, models.Examples(doc)...)
+			examples = append(examples, config.Examples(doc)...)
 		}
 		for _, doc := range dev {
 			c.held = append(c.held, doc.Text)
 		}
 		c.gold = append(c.gold, examples)
-		c.add(examples, set.Sample)
+		c.add(examples, set.Style, set.Sample)
 	}
 	if len(c.dev) == 0 {
 		return nil, errors.New("the best epoch is chosen on labelled texts: give some too, as a train or a dev file")
@@ -81,7 +83,10 @@ func readCorpus(r Recipe, notify func(string)) (*corpus, error) {
 	return c, nil
 }
 
-func (c *corpus) add(examples []models.Example, sample float64) {
+func (c *corpus) add(examples []models.Example, style string, sample float64) {
+	for i := range examples {
+		examples[i].Style = style
+	}
 	if len(examples) > 0 {
 		c.sets = append(c.sets, trainingSet{examples, int(math.Ceil(cmp.Or(sample, 1) * float64(len(examples))))})
 	}
@@ -166,13 +171,18 @@ func (c *corpus) maskUnmarked(feature func(graph.Opinion) bool, taught bool, mas
 func (c *corpus) epoch(epoch int) (examples []*models.Example) {
 	for s, set := range c.sets {
 		var order []int
+		var sample []*models.Example
 		for i := epoch * set.perEpoch; i < (epoch+1)*set.perEpoch; i++ {
 			round, place := i/len(set.examples), i%len(set.examples)
 			if order == nil || place == 0 {
 				order = rand.New(rand.NewPCG(c.seed, sampleStream+uint64(s)<<32+uint64(round))).Perm(len(set.examples))
 			}
-			examples = append(examples, &set.examples[order[place]])
+			sample = append(sample, &set.examples[order[place]])
 		}
+		if c.passages {
+			sample = varyLayout(sample, rand.New(rand.NewPCG(c.seed, layoutStream+uint64(s)<<32+uint64(epoch))))
+		}
+		examples = append(examples, sample...)
 	}
 	rand.New(rand.NewPCG(c.seed, orderStream+uint64(epoch))).Shuffle(len(examples), func(i, j int) {
 		examples[i], examples[j] = examples[j], examples[i]

@@ -23,13 +23,13 @@ type Score struct {
 }
 
 type devSet struct {
-	name string
-	gold []graph.Document
+	name, style string
+	gold        []graph.Document
 }
 
 // newDevSet keeps at most limit documents, evenly spread, unless limit is 0.
-func newDevSet(name string, docs []graph.Document, limit int) devSet {
-	set := devSet{name: name, gold: make([]graph.Document, min(len(docs), cmp.Or(limit, len(docs))))}
+func newDevSet(name, style string, docs []graph.Document, limit int) devSet {
+	set := devSet{name: name, style: style, gold: make([]graph.Document, min(len(docs), cmp.Or(limit, len(docs))))}
 	for i := range set.gold {
 		doc := docs[i*len(docs)/len(set.gold)]
 		set.gold[i] = graph.Document{ID: strconv.Itoa(i), Text: doc.Text, Opinions: doc.Opinions}
@@ -37,16 +37,45 @@ func newDevSet(name string, docs []graph.Document, limit int) devSet {
 	return set
 }
 
-// evaluate sets the model's least confidence to the one with the best mean SF1,
-// calibrates what it then reports, and returns that mean and its parts.
+// evaluate tunes each style that has a dev set, and returns the sets' scores, style
+// by style, and their mean.
 func evaluate(ctx context.Context, m *models.Model, sets []devSet, workers int) (mean float64, scores []Score, err error) {
-	m.Config.MinConfidence, m.Config.Calibration = confidences[0], models.Calibration{}
+	var styles []*models.Model
+	setsOf := map[string][]devSet{}
+	for _, set := range sets {
+		styled, err := m.InStyle(set.style)
+		if err != nil {
+			return 0, nil, err
+		}
+		name := styled.Style().Name
+		if setsOf[name] == nil {
+			styles = append(styles, styled)
+		}
+		setsOf[name] = append(setsOf[name], set)
+	}
+	for _, styled := range styles {
+		tuned, err := tune(ctx, styled, setsOf[styled.Style().Name], workers)
+		if err != nil {
+			return 0, nil, err
+		}
+		scores = append(scores, tuned...)
+	}
+	for _, score := range scores {
+		mean += score.SF1 / float64(len(scores))
+	}
+	return mean, scores, nil
+}
+
+// tune sets the threshold of the model's style to the one with the best mean SF1,
+// calibrates what it then reports, and returns the scores at that threshold.
+func tune(ctx context.Context, m *models.Model, sets []devSet, workers int) ([]Score, error) {
+	m.Calibrate(confidences[0], models.Calibration{})
 	var verdicts []eval.Verdict
 	table, means := make([][]Score, len(confidences)), make([]float64, len(confidences))
 	for _, set := range sets {
 		sf1s, judged, err := set.score(ctx, m, workers)
 		if err != nil {
-			return 0, nil, err
+			return nil, err
 		}
 		verdicts = append(verdicts, judged...)
 		for i, sf1 := range sf1s {
@@ -59,9 +88,9 @@ func evaluate(ctx context.Context, m *models.Model, sets []devSet, workers int) 
 	if means[best] < slices.Max(means) {
 		best = slices.Index(means, slices.Max(means))
 	}
-	m.Config.MinConfidence = confidences[best]
-	m.Config.Calibration, err = calibrate(slices.DeleteFunc(verdicts, func(v eval.Verdict) bool { return v.Confidence < float64(confidences[best]) }))
-	return means[best], table[best], err
+	calibration, err := calibrate(slices.DeleteFunc(verdicts, func(v eval.Verdict) bool { return v.Confidence < float64(confidences[best]) }))
+	m.Calibrate(confidences[best], calibration)
+	return table[best], err
 }
 
 // A Predictor finds the opinions in each of some texts, as a model does.
@@ -74,7 +103,7 @@ func DevSF1(ctx context.Context, p Predictor, docs []graph.Document) (float64, e
 	if len(docs) == 0 {
 		return 0, nil
 	}
-	set := newDevSet("", docs, 0)
+	set := newDevSet("", "", docs, 0)
 	predicted, options, err := set.predict(ctx, p, 1)
 	if err != nil {
 		return 0, err

@@ -24,17 +24,20 @@ import (
 // for each teacher, and in it files that map sentences' digests to lessons. Where
 // they cannot be read or written, the teacher does the work again.
 const (
-	lessonsVersion = 1 // raise it when a lesson or its candidates change
+	lessonsVersion = 2 // raise it when a lesson or its candidates change
 	lessonsPerFile = 4096
 )
 
 type lessonFile map[[16]byte]*models.Lesson
 
-func lessonKey(words []text.Word) [16]byte {
-	var spelling []byte
+func lessonKey(e *models.Example) [16]byte {
+	spelling, words := []byte(e.Style), e.Words
 	for i, w := range words {
 		if spelling = append(spelling, 0); i > 0 && words[i-1].End < w.Start && w.Kind == text.Unspaced {
 			spelling = append(spelling, ' ')
+		}
+		if i > 0 && w.Breaks > 0 {
+			spelling = append(spelling, '\n')
 		}
 		spelling = append(spelling, w.Form...)
 	}
@@ -56,7 +59,7 @@ func (t *trainer) teach(ctx context.Context, teacher *models.Model, examples []*
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			return teachBatch(teacher, jobs[job])
+			return teacher.Teach(jobs[job])
 		})
 		if err != nil {
 			return err
@@ -69,23 +72,11 @@ func (t *trainer) teach(ctx context.Context, teacher *models.Model, examples []*
 	return nil
 }
 
-func teachBatch(teacher *models.Model, examples []*models.Example) error {
-	sentences := make([][]text.Word, len(examples))
-	for i, e := range examples {
-		sentences[i] = e.Words
-	}
-	lessons, err := teacher.Teach(sentences)
-	for i := range lessons {
-		examples[i].Lesson = &lessons[i]
-	}
-	return err
-}
-
 // recallLessons gives examples their cached lessons, and returns those that have none.
 func recallLessons(folder string, examples []*models.Example) []*models.Example {
 	waiting := map[[16]byte][]*models.Example{}
 	for _, e := range examples {
-		key := lessonKey(e.Words)
+		key := lessonKey(e)
 		waiting[key] = append(waiting[key], e)
 	}
 	files, _ := os.ReadDir(folder)
@@ -118,9 +109,9 @@ func saveLessons(folder string, examples []*models.Example) {
 	}
 	lessons := lessonFile{}
 	for _, e := range examples {
-		lessons[lessonKey(e.Words)] = e.Lesson
+		lessons[lessonKey(e)] = e.Lesson
 	}
-	_ = atomicfile.Write(filepath.Join(folder, fmt.Sprintf("%x", lessonKey(examples[0].Words))), func(w io.Writer) error {
+	_ = atomicfile.Write(filepath.Join(folder, fmt.Sprintf("%x", lessonKey(examples[0]))), func(w io.Writer) error {
 		compressed := s2.NewWriter(w)
 		return cmp.Or(gob.NewEncoder(compressed).Encode(lessons), compressed.Close())
 	})

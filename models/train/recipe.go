@@ -47,6 +47,9 @@ type Recipe struct {
 // A Set is a corpus. Each counts alike in the dev score.
 type Set struct {
 	Name string `json:"name" toml:"name"`
+	// Style names the manner of the set's labels, or of those that the teacher is to
+	// give it. Empty is the model's default style.
+	Style string `json:"style,omitempty" toml:"style"`
 	// Language is a code such as "es", for the model's record of what it learned from.
 	Language string   `json:"-" toml:"language"`
 	Train    []string `json:"-" toml:"train"`
@@ -95,6 +98,17 @@ func (s Set) title() string {
 }
 
 func (s Set) needsTeacher() bool { return len(s.Unlabelled) > 0 || s.Swaps > 0 }
+
+// styles lists the styles that the sets name, with the general one for those that
+// name none beside others that do.
+func (r Recipe) styles() (names []string) {
+	if slices.ContainsFunc(r.Sets, func(s Set) bool { return s.Style != "" }) {
+		for _, set := range r.Sets {
+			names = append(names, cmp.Or(set.Style, models.General))
+		}
+	}
+	return names
+}
 
 // DefaultModel returns the usual shape of a model on the named transformer, or on
 // character n-grams if the name is empty.

@@ -47,10 +47,10 @@ func (t *trainer) addLessons(ctx context.Context) error {
 			random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 			examples = slices.Clone(examples[:set.Limit])
 		}
+		t.corpus.add(examples, set.Style, sample)
 		for j := range examples {
 			untaught = append(untaught, &examples[j])
 		}
-		t.corpus.add(examples, sample)
 	}
 	t.corpus.sources = append(t.corpus.sources, teacher.sources...)
 	return t.teach(ctx, teacher.Model, untaught)

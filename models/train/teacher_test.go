@@ -67,7 +67,7 @@ func TestStudentNeedsLabelsOnlyToChooseItsEpoch(t *testing.T) {
 }
 
 func TestGoldWithoutHoldersDoesNotContradictTheTeacher(t *testing.T) {
-	c, err := readCorpus(Recipe{Teacher: "toy", Sets: []Set{{Train: []string{writeDocuments(t, toyDocuments()[1:3])}}}}, func(string) {})
+	c, err := readCorpus(Recipe{Teacher: "toy", Sets: []Set{{Train: []string{writeDocuments(t, toyDocuments()[1:3])}}}}, models.Config{}, func(string) {})
 	check(t, err)
 	if e := c.sets[0].examples[0]; !e.HoldersUnknown || !e.IntensitiesUnknown {
 		t.Errorf("holders unknown is %t and intensities unknown %t, want both", e.HoldersUnknown, e.IntensitiesUnknown)
@@ -111,7 +111,7 @@ func TestTeacherLabelsNoDevOrExcludedSentence(t *testing.T) {
 func TestSwapsKeepEachRoleInItsPlace(t *testing.T) {
 	var examples []models.Example
 	for _, doc := range slices.Concat(toyDocuments()[:1], toyDocuments()[6:7], toyDocuments()[4:5]) {
-		examples = append(examples, models.Examples(doc)...)
+		examples = append(examples, models.Config{}.Examples(doc)...)
 	}
 	want := map[string]bool{}
 	for _, expression := range []string{"hate", "fine"} {

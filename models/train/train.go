@@ -54,7 +54,7 @@ type Epoch struct {
 	Number, Of int
 	// Loss is the mean for a sentence.
 	Loss float64
-	// SF1 is the mean of Scores, with opinions kept from MinConfidence.
+	// SF1 is the mean of Scores. MinConfidence is the default style's threshold.
 	SF1           float64
 	Scores        []Score
 	MinConfidence float32
@@ -115,7 +115,11 @@ func (t *trainer) start(ctx context.Context) (err error) {
 	if err := cmp.Or(t.Recipe.Check(), t.checkOutput()); err != nil {
 		return err
 	}
-	if t.corpus, err = readCorpus(t.Recipe, t.Notify); err != nil {
+	shape, err := t.shape()
+	if err != nil {
+		return err
+	}
+	if t.corpus, err = readCorpus(t.Recipe, shape, t.Notify); err != nil {
 		return err
 	}
 	if t.model, err = t.newModel(ctx); err != nil {
@@ -159,6 +163,16 @@ func (t *trainer) checkOutput() error {
 	return cmp.Or(atomicfile.Check(t.Output), atomicfile.Check(t.CheckpointPath()))
 }
 
+// shape says how the model will split texts, so that faults in the data are found
+// before its encoder is downloaded.
+func (t *trainer) shape() (shape models.Config, err error) {
+	if t.Init != nil {
+		shape, err = models.ParseConfig(t.Init, t.InitName)
+	}
+	shape.Passages = shape.Passages || t.Recipe.Model != nil && t.Recipe.Model.Passages
+	return shape, err
+}
+
 func (t *trainer) newModel(ctx context.Context) (_ *models.Model, err error) {
 	var words *lexicon.Lexicon
 	if t.Recipe.Lexicon != "" {
@@ -166,10 +180,11 @@ func (t *trainer) newModel(ctx context.Context) (_ *models.Model, err error) {
 			return nil, err
 		}
 	}
+	options := append(slices.Clip(t.ModelOptions), models.AddingStyles(t.Recipe.styles()...))
 	if t.Init != nil {
-		return models.Parse(ctx, t.Init, t.InitName, append(slices.Clip(t.ModelOptions), models.ForTraining(t.Recipe.Model, words))...)
+		return models.Parse(ctx, t.Init, t.InitName, append(options, models.ForTraining(t.Recipe.Model, words))...)
 	}
-	return models.New(ctx, *cmp.Or(t.Recipe.Model, DefaultModel("")), words, t.Recipe.Seed, t.ModelOptions...)
+	return models.New(ctx, *cmp.Or(t.Recipe.Model, DefaultModel("")), words, t.Recipe.Seed, options...)
 }
 
 // record is this run's entry in the model's history.
@@ -192,7 +207,8 @@ func (t *trainer) finishEpoch(ctx context.Context, loss float64, start time.Time
 	if err := t.saveCheckpoint(); err != nil {
 		return err
 	}
-	if e.MinConfidence, e.Time = t.model.Config.MinConfidence, time.Since(start); t.OnEpoch != nil {
+	e.MinConfidence, e.Time = t.model.Style().MinConfidence, time.Since(start)
+	if t.OnEpoch != nil {
 		t.OnEpoch(e)
 	}
 	return nil

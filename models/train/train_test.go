@@ -189,7 +189,7 @@ func TestSetsWithoutHoldersAreMaskedOnlyBesideSetsWithThem(t *testing.T) {
 	with := Set{Train: []string{writeDocuments(t, toyDocuments())}}
 	without := Set{Train: []string{writeDocuments(t, toyDocuments()[1:3])}}
 	for _, sets := range [][]Set{{without}, {without, with}} {
-		c, err := readCorpus(Recipe{Sets: sets}, func(string) {})
+		c, err := readCorpus(Recipe{Sets: sets}, models.Config{}, func(string) {})
 		check(t, err)
 		for i, set := range c.sets {
 			if got, want := set.examples[0].HoldersUnknown, i == 0 && len(sets) == 2; got != want {

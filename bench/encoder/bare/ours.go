@@ -24,7 +24,7 @@ func loadOurs(ctx context.Context, c *checkpoint, inFloat32 bool) (encodeFunc, e
 		p := <-passes
 		defer func() { passes <- p }()
 		p.Reset()
-		states, err := e.Encode(p, verbatim(b))
+		states, err := e.Encode(p, verbatim(b), nn.Tensor{})
 		if err != nil {
 			return err
 		}

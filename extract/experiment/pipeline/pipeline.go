@@ -78,7 +78,7 @@ func (m *Model) weights() (all [][]float32) {
 func (m *Model) Predict(ctx context.Context, texts []string) ([][]graph.Opinion, error) {
 	opinions := make([][]graph.Opinion, len(texts))
 	for i, s := range texts {
-		for _, sentence := range models.Examples(graph.Document{Text: s}) {
+		for _, sentence := range (models.Config{}).Examples(graph.Document{Text: s}) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}

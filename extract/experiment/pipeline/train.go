@@ -45,7 +45,7 @@ func (j Job) Run(ctx context.Context) (m *Model, record models.Run, err error) {
 	}
 	var examples []models.Example
 	for _, doc := range j.Train {
-		examples = append(examples, models.Examples(doc)...)
+		examples = append(examples, models.Config{}.Examples(doc)...)
 	}
 	m = newModel(j.Seed)
 	learners := make([]learner, len(m.networks))

@@ -1,0 +1,33 @@
+package models
+
+import (
+	"github.com/sentigraph/sentigraph/internal/tensorfile"
+	"github.com/sentigraph/sentigraph/models/encoder"
+)
+
+// fill sets the parameters from the file of a model whose config was stored. What
+// training adds to that model starts as no change: the adapters of further layers,
+// and a new style, which is a copy of the default one.
+func (m *Model) fill(f *tensorfile.File, stored Config) error {
+	for _, param := range m.params.All() {
+		values := param.Matrix
+		switch {
+		case param.Name == stylesTensor:
+			values = values.RowRange(0, len(stored.Styles))
+		case param.Name == lineStartTensor && !stored.Passages,
+			stored.Encoder.Name != "" && encoder.LayerOf(param.Name) >= stored.Encoder.Layers:
+			values = values.RowRange(0, 0)
+		}
+		if values.Rows == 0 {
+			param.Randomize(0)
+			continue
+		}
+		if err := f.Fill(param.Name, values); err != nil {
+			return err
+		}
+		for row := values.Rows; row < param.Rows; row++ {
+			copy(param.Row(row), param.Row(stored.defaultStyle()))
+		}
+	}
+	return nil
+}
