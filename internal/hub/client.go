@@ -33,8 +33,8 @@ type Client struct {
 	// Progress, if set, is called as a file's bytes arrive. total is 0 if unknown.
 	Progress func(name string, done, total int64)
 
-	// firstPause is the wait before a first retry. Zero is a default.
-	firstPause time.Duration
+	// after, if set, replaces time.After for the pauses between attempts.
+	after func(time.Duration) <-chan time.Time
 }
 
 // FromEnvironment returns a client set up by the variables that huggingface_hub reads.

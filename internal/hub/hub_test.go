@@ -95,9 +95,13 @@ func isForWeights(r *http.Request) bool {
 
 // onWeights has handle answer the first few requests for the large file's bytes.
 func (h *fakeHub) onWeights(times int32, handle http.HandlerFunc) {
+	h.onFirst(times, isForWeights, handle)
+}
+
+func (h *fakeHub) onFirst(times int32, matches func(*http.Request) bool, handle http.HandlerFunc) {
 	var seen atomic.Int32
 	h.tamper = func(w http.ResponseWriter, r *http.Request) bool {
-		if !isForWeights(r) || seen.Add(1) > times {
+		if !matches(r) || seen.Add(1) > times {
 			return false
 		}
 		handle(w, r)
@@ -122,8 +126,10 @@ func (h *fakeHub) ranges() (ranges []string) {
 }
 
 func (h *fakeHub) client(t *testing.T) *Client {
-	return &Client{Cache: t.TempDir(), Endpoint: h.URL + "/", firstPause: time.Millisecond}
+	return &Client{Cache: t.TempDir(), Endpoint: h.URL + "/", after: atOnce}
 }
+
+func atOnce(time.Duration) <-chan time.Time { return time.After(0) }
 
 func weightsBlob(c *Client) string {
 	return filepath.Join(c.Cache, "models--owner--model", "blobs", weightsDigest)

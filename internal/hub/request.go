@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,13 +16,7 @@ const (
 	connectTimeout       = 4 * time.Second
 	defaultLookupTimeout = 10 * time.Second
 	defaultStallTimeout  = 30 * time.Second
-	defaultFirstPause    = 500 * time.Millisecond
-	longestPause         = time.Minute
 	maxRedirects         = 10
-	maxAttempts          = 5
-	// maxSilentAttempts is for a server that has never answered, which is more
-	// often a dead network than a passing fault.
-	maxSilentAttempts = 2
 )
 
 // ErrOffline is wrapped by the error for a file that is not on disk when the
@@ -88,7 +81,7 @@ func (c *Client) request(ctx context.Context, method, address string, offset int
 	_ = response.Body.Close() // only the status matters
 	status := &statusError{response.StatusCode, response.Request.URL.Host}
 	if status.code >= http.StatusInternalServerError || status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout {
-		return nil, &transientError{err: status, pause: seconds(response.Header.Get("Retry-After"))}
+		return nil, &transientError{err: status, pause: askedPause(response)}
 	}
 	return nil, status
 }
@@ -104,47 +97,4 @@ func (e *statusError) Error() string {
 
 func (e *statusError) Is(target error) bool {
 	return target == fs.ErrNotExist && e.code == http.StatusNotFound
-}
-
-// A transientError is a failure that another attempt may not meet.
-type transientError struct {
-	err      error
-	silent   bool          // no answer came at all
-	advanced bool          // the download got further than ever before
-	pause    time.Duration // the wait that the server asked for
-}
-
-func (e *transientError) Error() string { return e.err.Error() }
-func (e *transientError) Unwrap() error { return e.err }
-
-// retry repeats attempt, with growing pauses, until it ends in anything but a
-// transientError or has failed too often in a row without advancing.
-func (c *Client) retry(ctx context.Context, name string, attempt func() error) error {
-	answered := false
-	for failures := 1; ; failures++ {
-		err := attempt()
-		if err != nil && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		transient, found := errors.AsType[*transientError](err)
-		if !found {
-			return err
-		}
-		if transient.advanced {
-			failures = 1
-		}
-		if answered = answered || !transient.silent; !answered && failures == maxSilentAttempts {
-			return fmt.Errorf("%w (%w)", ErrOffline, err)
-		}
-		if failures == maxAttempts {
-			return fmt.Errorf("gave up after %d attempts: %w", failures, err)
-		}
-		pause := min(max(cmp.Or(c.firstPause, defaultFirstPause)<<(failures-1), transient.pause), longestPause)
-		c.notify(fmt.Sprintf("%s: %v; trying again in %v", name, err, pause))
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
-		}
-	}
 }
