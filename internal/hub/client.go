@@ -3,14 +3,7 @@
 // checked against its hash, and only then given its name.
 package hub
 
-import (
-	"cmp"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
-	"time"
-)
+import "time"
 
 // A Client is safe for concurrent use if its callbacks are. The zero Client can
 // Download; to Fetch, it needs a Cache and an Endpoint.
@@ -35,45 +28,6 @@ type Client struct {
 
 	// after, if set, replaces time.After for the pauses between attempts.
 	after func(time.Duration) <-chan time.Time
-}
-
-// FromEnvironment returns a client set up by the variables that huggingface_hub reads.
-func FromEnvironment() *Client {
-	userHome, _ := os.UserHomeDir() // without one, Fetch asks for HF_HOME
-	folder := func(variable, parent, name string) string {
-		path := os.Getenv(variable)
-		if rest, found := strings.CutPrefix(path, "~/"); found {
-			path, parent, name = "", userHome, rest
-		}
-		if path != "" || parent == "" {
-			return path
-		}
-		return filepath.Join(parent, name)
-	}
-	home := folder("HF_HOME", folder("XDG_CACHE_HOME", userHome, ".cache"), "huggingface")
-	savedToken, _ := os.ReadFile(folder("HF_TOKEN_PATH", home, "token")) // most users have none
-	return &Client{
-		Cache:         folder("HF_HUB_CACHE", home, "hub"),
-		Endpoint:      cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"),
-		Token:         strings.TrimSpace(cmp.Or(os.Getenv("HF_TOKEN"), string(savedToken))),
-		Offline:       isTrue(os.Getenv("HF_HUB_OFFLINE")),
-		LookupTimeout: seconds(os.Getenv("HF_HUB_ETAG_TIMEOUT")),
-		StallTimeout:  seconds(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT")),
-	}
-}
-
-func isTrue(s string) bool {
-	switch strings.ToLower(s) {
-	case "1", "on", "yes", "true":
-		return true
-	}
-	return false
-}
-
-// seconds returns 0, the default, for anything but a whole number.
-func seconds(s string) time.Duration {
-	n, _ := strconv.ParseUint(s, 10, 32)
-	return time.Duration(n) * time.Second
 }
 
 func (c *Client) notify(message string) {

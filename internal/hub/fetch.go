@@ -88,7 +88,7 @@ func (c *Client) check(repo Repo, files []string) error {
 // fill downloads what the cache lacks.
 func (c *Client) fill(ctx context.Context, cache repoCache, repo Repo, names []string) (Snapshot, error) {
 	if c.Offline {
-		return Snapshot{}, fmt.Errorf("%w (HF_HUB_OFFLINE is set)", ErrOffline)
+		return Snapshot{}, fmt.Errorf("%w (HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set)", ErrOffline)
 	}
 	files, commit, err := c.plan(ctx, cache, repo, names)
 	if err != nil {

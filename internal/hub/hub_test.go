@@ -428,34 +428,3 @@ func TestDownload(t *testing.T) {
 		t.Errorf("asked for %q, want %q", got, want)
 	}
 }
-
-func TestFromEnvironment(t *testing.T) {
-	home := t.TempDir()
-	for _, name := range strings.Fields("XDG_CACHE_HOME HF_HOME HF_HUB_CACHE HF_ENDPOINT HF_TOKEN HF_TOKEN_PATH HF_HUB_OFFLINE HF_HUB_ETAG_TIMEOUT HF_HUB_DOWNLOAD_TIMEOUT") {
-		t.Setenv(name, "")
-	}
-	t.Setenv("USERPROFILE", home)
-	writeFile(t, filepath.Join(home, "hf", "token"), []byte("saved\n"))
-	want := Client{Endpoint: "https://huggingface.co"}
-	for _, step := range []struct {
-		name, value string
-		effect      func()
-	}{
-		{"HOME", home, func() { want.Cache = filepath.Join(home, ".cache", "huggingface", "hub") }},
-		{"XDG_CACHE_HOME", "xdg", func() { want.Cache = filepath.Join("xdg", "huggingface", "hub") }},
-		{"HF_HOME", "~/hf", func() { want.Cache, want.Token = filepath.Join(home, "hf", "hub"), "saved" }},
-		{"HF_HUB_CACHE", "models", func() { want.Cache = "models" }},
-		{"HF_TOKEN", "given", func() { want.Token = "given" }},
-		{"HF_ENDPOINT", "mirror", func() { want.Endpoint = "mirror" }},
-		{"HF_HUB_OFFLINE", "0", func() {}},
-		{"HF_HUB_OFFLINE", "True", func() { want.Offline = true }},
-		{"HF_HUB_ETAG_TIMEOUT", "3", func() { want.LookupTimeout = 3 * time.Second }},
-		{"HF_HUB_DOWNLOAD_TIMEOUT", "60", func() { want.StallTimeout = time.Minute }},
-	} {
-		t.Setenv(step.name, step.value)
-		step.effect()
-		if got := FromEnvironment(); fmt.Sprint(*got) != fmt.Sprint(want) {
-			t.Errorf("after %s: %+v, want %+v", step.name, *got, want)
-		}
-	}
-}
