@@ -12,7 +12,7 @@ import (
 // A repoCache is one model's part of the cache, laid out as huggingface_hub does:
 //
 //	models--OWNER--NAME/blobs/DIGEST             a file's content
-//	models--OWNER--NAME/snapshots/COMMIT/FILE    a link to its blob
+//	models--OWNER--NAME/snapshots/COMMIT/FILE    a link to its blob, or the content itself
 //	models--OWNER--NAME/refs/BRANCH              a commit
 //	.locks/models--OWNER--NAME/DIGEST.lock
 type repoCache struct{ root, folder string }
@@ -63,31 +63,6 @@ func (r repoCache) setCommit(revision, commit string) error {
 		_, err := io.WriteString(w, commit)
 		return err
 	})
-}
-
-// link puts a file's blob into a snapshot.
-func (r repoCache) link(s Snapshot, file File) error {
-	path := s.Path(file.Name)
-	if isFile(path) {
-		return nil
-	}
-	target, err := filepath.Rel(filepath.Dir(path), r.blob(file))
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	if old, err := os.Readlink(path); err == nil && old != target {
-		_ = os.Remove(path) // it leads nowhere; if it stays, the next step says so
-	}
-	if err = os.Symlink(target, path); err != nil && !isFile(path) {
-		err = os.Link(r.blob(file), path) // on Windows, symbolic links are a privilege
-	}
-	if isFile(path) {
-		return nil // ours, or another process's
-	}
-	return err
 }
 
 func isFile(path string) bool {

@@ -16,6 +16,8 @@ type Client struct {
 	Token string
 	// Offline keeps Fetch from using the network.
 	Offline bool
+	// NoSymlinks keeps symbolic links out of the cache.
+	NoSymlinks bool
 	// LookupTimeout is how long the hub may take to describe a file, and
 	// StallTimeout how long a download may go without a byte. Zero is a default.
 	LookupTimeout, StallTimeout time.Duration
@@ -28,6 +30,8 @@ type Client struct {
 
 	// after, if set, replaces time.After for the pauses between attempts.
 	after func(time.Duration) <-chan time.Time
+	// disk, if set, replaces the operating system's links and locks.
+	disk fileSystem
 }
 
 func (c *Client) notify(message string) {

@@ -3,6 +3,7 @@ package hub
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
@@ -52,32 +53,40 @@ func (c *Client) Download(ctx context.Context, file File, path string) error {
 }
 
 // downloadOnce takes the lock, and downloads unless its last holder did.
-func (c *Client) downloadOnce(ctx context.Context, file File, path, lockPath string, isThere func() bool) (err error) {
-	const lockPoll = 100 * time.Millisecond
+func (c *Client) downloadOnce(ctx context.Context, file File, path, lockPath string, isThere func() bool) error {
 	for _, p := range []string{path, lockPath} {
 		if err := os.MkdirAll(filepath.Dir(p), 0o777); err != nil {
 			return err
 		}
 	}
 	lock := flock.New(lockPath, flock.SetPermissions(0o666))
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		c.notify("Waiting for another process that is downloading " + file.Name)
-		_, err = lock.TryLockContext(ctx, lockPoll)
-	}
+	locked, err := c.acquire(ctx, lock, file.Name)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	defer func() { _ = lock.Unlock() }() // it ends with the process in any case
 	if isThere() {
 		return nil
 	}
 
-	t := transfer{client: c, File: file, path: path + ".incomplete"}
-	if err := c.retry(ctx, file.Name, func() error { return t.attempt(ctx) }); err != nil {
+	partial := path + ".incomplete"
+	t := transfer{client: c, File: file, path: partial}
+	if !locked {
+		// Take any earlier bytes to a name of our own, and give them back if we fail.
+		t.path = path + "." + rand.Text()[:8] + ".incomplete"
+		_ = os.Rename(partial, t.path)
+		defer func() { _ = os.Rename(t.path, partial) }()
+	}
+	err = c.retry(ctx, file.Name, func() error { return t.attempt(ctx) })
+	if err == nil && !isThere() {
+		err = os.Rename(t.path, path)
+	}
+	if err != nil && !isThere() {
 		return err
 	}
-	return os.Rename(t.path, path)
+	// Where locks are missing, or granted to all, another process may have finished first.
+	_ = os.Remove(t.path)
+	return nil
 }
 
 // A transfer fills a partial file, over one or more attempts.
@@ -130,10 +139,7 @@ func (t *transfer) receive(ctx context.Context, f *os.File, offset int64) error 
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusPartialContent {
-		offset = 0 // the server cannot resume
-		if err := f.Truncate(0); err != nil {
-			return err
-		}
+		offset = 0 // the server cannot resume; to truncate could cut another writer's bytes
 	}
 	total := t.Size
 	if total == 0 && response.ContentLength > 0 {

@@ -30,6 +30,7 @@ func FromEnvironment() *Client {
 		Endpoint:      cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"),
 		Token:         implicitToken(folder("HF_TOKEN_PATH", home, "token")),
 		Offline:       isTrue(cmp.Or(os.Getenv("HF_HUB_OFFLINE"), os.Getenv("TRANSFORMERS_OFFLINE"))),
+		NoSymlinks:    isTrue(os.Getenv("HF_HUB_DISABLE_SYMLINKS")),
 		LookupTimeout: seconds(os.Getenv("HF_HUB_ETAG_TIMEOUT")),
 		StallTimeout:  seconds(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT")),
 	}

@@ -40,6 +40,7 @@ func TestFromEnvironment(t *testing.T) {
 		{"TRANSFORMERS_OFFLINE", "1", func() { want.Offline = true }},
 		{"HF_HUB_OFFLINE", "0", func() { want.Offline = false }},
 		{"HF_HUB_OFFLINE", "True", func() { want.Offline = true }},
+		{"HF_HUB_DISABLE_SYMLINKS", "on", func() { want.NoSymlinks = true }},
 		{"HF_HUB_ETAG_TIMEOUT", "3", func() { want.LookupTimeout = 3 * time.Second }},
 		{"HF_HUB_DOWNLOAD_TIMEOUT", "60", func() { want.StallTimeout = time.Minute }},
 	} {

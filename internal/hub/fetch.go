@@ -99,15 +99,21 @@ func (c *Client) fill(ctx context.Context, cache repoCache, repo Repo, names []s
 	}
 	snapshot := cache.snapshot(commit)
 	for _, file := range files {
-		err := c.downloadOnce(ctx, file, cache.blob(file), cache.lock(file), func() bool { return cache.hasBlob(file) })
-		if err == nil {
-			err = cache.link(snapshot, file)
-		}
-		if err != nil {
+		if err := c.store(ctx, cache, file, snapshot.Path(file.Name)); err != nil {
 			return Snapshot{}, fmt.Errorf("%s: %w", file.Name, err)
 		}
 	}
 	return snapshot, cache.setCommit(repo.Revision, commit)
+}
+
+// store downloads a file's blob if need be, and places it at path.
+func (c *Client) store(ctx context.Context, cache repoCache, file File, path string) error {
+	isThere := func() bool { return cache.hasBlob(file) || isFile(path) }
+	isNew := !isThere()
+	if err := c.downloadOnce(ctx, file, cache.blob(file), cache.lock(file), isThere); err != nil {
+		return err
+	}
+	return c.place(cache.blob(file), path, isNew)
 }
 
 // plan describes the files that the revision's snapshot lacks. The first answer
