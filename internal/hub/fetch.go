@@ -29,6 +29,29 @@ func (s Snapshot) missing(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isFile(s.Path(name)) })
 }
 
+// danglingLinks has a line for each of the missing files that is a link, with the
+// place where its chain of links ends.
+func (s Snapshot) danglingLinks(missing []string) (lines string) {
+	const longestChain = 8 // links may form a loop
+	for _, name := range missing {
+		end := s.Path(name)
+		for range longestChain {
+			target, err := os.Readlink(end)
+			if err != nil {
+				break
+			}
+			if !filepath.IsAbs(target) {
+				target = filepath.Join(filepath.Dir(end), target)
+			}
+			end = target
+		}
+		if end != s.Path(name) {
+			lines += fmt.Sprintf("\n%s is a dangling link: there is no file %s", s.Path(name), end)
+		}
+	}
+	return lines
+}
+
 var repoName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)?$`) })
 
 // Fetch returns a folder with the named files of the model, all of one commit. It
@@ -36,10 +59,18 @@ var repoName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 // was first fetched at. The error for a file that the model lacks wraps
 // fs.ErrNotExist.
 func (c *Client) Fetch(ctx context.Context, repo Repo, files ...string) (Snapshot, error) {
+	return c.FetchIf(ctx, repo, nil, files...)
+}
+
+// FetchIf is Fetch for a model whose first file, a small one, tells whether the
+// rest are of use. Before it downloads them, it calls accept with that file's path,
+// and stops if that gives an error.
+func (c *Client) FetchIf(ctx context.Context, repo Repo, accept func(path string) error, files ...string) (Snapshot, error) {
 	if info, err := os.Stat(repo.Name); err == nil && info.IsDir() {
 		local := Snapshot{Dir: repo.Name}
 		if missing := local.missing(files); len(missing) > 0 {
-			return Snapshot{}, fmt.Errorf("the folder %s needs %s: %w", repo.Name, strings.Join(missing, ", "), fs.ErrNotExist)
+			return Snapshot{}, fmt.Errorf("the folder %s needs %s: %w%s",
+				repo.Name, strings.Join(missing, ", "), fs.ErrNotExist, local.danglingLinks(missing))
 		}
 		return local, nil
 	}
@@ -48,17 +79,23 @@ func (c *Client) Fetch(ctx context.Context, repo Repo, files ...string) (Snapsho
 		return Snapshot{}, err
 	}
 	cache := newRepoCache(c.Cache, repo.Name)
-	if commit, found := cache.commit(repo.Revision); found && len(cache.snapshot(commit).missing(files)) == 0 {
-		return cache.snapshot(commit), nil
+	dangling := ""
+	if commit, found := cache.commit(repo.Revision); found {
+		cached := cache.snapshot(commit)
+		missing := cached.missing(files)
+		if len(missing) == 0 {
+			return cached, nil
+		}
+		dangling = cached.danglingLinks(missing)
 	}
 
-	snapshot, err := c.fill(ctx, cache, repo, files)
+	snapshot, err := c.fill(ctx, cache, repo, accept, files)
 	if errors.Is(err, ErrOffline) {
-		return Snapshot{}, fmt.Errorf("%s is not in %s: %w\n"+
+		return Snapshot{}, fmt.Errorf("%s is not in %s: %w%s\n"+
 			"Run once with a network, or run this on a machine that has one and copy its %s folder there:\n"+
 			"  hf download %s %s --revision %s\n"+
 			"--model tiny needs no download",
-			repo.Name, c.Cache, err, cache.folder, repo.Name, strings.Join(files, " "), repo.Revision)
+			repo.Name, c.Cache, err, dangling, cache.folder, repo.Name, strings.Join(files, " "), repo.Revision)
 	}
 	if err != nil {
 		return Snapshot{}, fmt.Errorf("download %s: %w", repo.Name, err)
@@ -83,62 +120,4 @@ func (c *Client) check(repo Repo, files []string) error {
 		return errors.New("there is no home folder to keep models in: set HF_HOME")
 	}
 	return nil
-}
-
-// fill downloads what the cache lacks.
-func (c *Client) fill(ctx context.Context, cache repoCache, repo Repo, names []string) (Snapshot, error) {
-	if c.Offline {
-		return Snapshot{}, fmt.Errorf("%w (HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set)", ErrOffline)
-	}
-	files, commit, err := c.plan(ctx, cache, repo, names)
-	if err != nil {
-		return Snapshot{}, err
-	}
-	if needed := slices.DeleteFunc(slices.Clone(files), cache.hasBlob); len(needed) > 0 {
-		c.notify(fmt.Sprintf("Downloading %s (%s) to %s, once", repo.Name, totalSize(needed), c.Cache))
-	}
-	snapshot := cache.snapshot(commit)
-	for _, file := range files {
-		if err := c.store(ctx, cache, file, snapshot.Path(file.Name)); err != nil {
-			return Snapshot{}, fmt.Errorf("%s: %w", file.Name, err)
-		}
-	}
-	return snapshot, cache.setCommit(repo.Revision, commit)
-}
-
-// store downloads a file's blob if need be, and places it at path.
-func (c *Client) store(ctx context.Context, cache repoCache, file File, path string) error {
-	isThere := func() bool { return cache.hasBlob(file) || isFile(path) }
-	isNew := !isThere()
-	if err := c.downloadOnce(ctx, file, cache.blob(file), cache.lock(file), isThere); err != nil {
-		return err
-	}
-	return c.place(cache.blob(file), path, isNew)
-}
-
-// plan describes the files that the revision's snapshot lacks. The first answer
-// fixes the commit, in case a branch moves meanwhile.
-func (c *Client) plan(ctx context.Context, cache repoCache, repo Repo, names []string) (files []File, commit string, err error) {
-	for _, name := range names {
-		if isGitID(repo.Revision) && isFile(cache.snapshot(repo.Revision).Path(name)) {
-			continue
-		}
-		var file File
-		if file, repo.Revision, err = c.lookup(ctx, repo, name); err != nil {
-			return nil, "", fmt.Errorf("%s: %w", name, err)
-		}
-		files = append(files, file)
-	}
-	return files, repo.Revision, nil
-}
-
-func totalSize(files []File) string {
-	var total int64
-	for _, file := range files {
-		if file.Size == 0 {
-			return "size unknown"
-		}
-		total += file.Size
-	}
-	return formatSize(total)
 }

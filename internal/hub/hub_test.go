@@ -70,6 +70,9 @@ func (h *fakeHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case !slices.Contains(both, name):
+		if !h.mirror {
+			w.Header().Set("X-Error-Code", "EntryNotFound")
+		}
 		http.NotFound(w, r)
 		return
 	case strings.HasPrefix(r.URL.Path, "/stored/"):
@@ -312,6 +315,67 @@ func TestFetchChecksWhatTheHubSays(t *testing.T) {
 			t.Errorf("status %d gives %v", c.status, err)
 		}
 	}
+}
+
+func TestLackingFilesAreNamedBeforeAnyDownload(t *testing.T) {
+	for _, c := range []struct {
+		mirror      bool
+		files, want string
+	}{
+		{false, "a.json model.bin", "the repository has no a.json at main"},
+		{false, "model.bin a.json b.json", "the repository has no a.json and no b.json at main"},
+		{true, "model.bin a.json", "the repository has no a.json at main"},
+	} {
+		h := newFakeHub(t)
+		h.mirror = c.mirror
+		_, err := h.client(t).Fetch(t.Context(), Repo{Name: pinned.Name}, strings.Fields(c.files)...)
+		if !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "HF_TOKEN") {
+			t.Errorf("%+v: error %v", c, err)
+		}
+		if slices.ContainsFunc(h.seen(), func(r *http.Request) bool { return r.Method == http.MethodGet }) {
+			t.Errorf("%+v: a file was downloaded", c)
+		}
+	}
+}
+
+func TestFetchIfReadsTheFirstFileFirst(t *testing.T) {
+	for _, repo := range []Repo{pinned, {Name: pinned.Name}} {
+		h := newFakeHub(t)
+		c := h.client(t)
+		var messages []string
+		c.Notify = func(message string) { messages = append(messages, message) }
+		refusal := errors.New("of no use")
+		for _, verdict := range []error{refusal, refusal, nil} {
+			_, err := c.FetchIf(t.Context(), repo, func(path string) error {
+				wantFile(t, path, []byte(config))
+				return verdict
+			}, both...)
+			if !errors.Is(err, verdict) || (h.ranges() == nil) != (verdict != nil) {
+				t.Errorf("with the verdict %v: error %v and %d downloads of the weights", verdict, err, len(h.ranges()))
+			}
+		}
+		if len(messages) != 1 || !strings.Contains(messages[0], "1.0 MB") {
+			t.Errorf("messages %q, want the weights' size once", messages)
+		}
+		c.Offline = true
+		wantModel(t, c, repo)
+	}
+}
+
+func TestDanglingLinkIsNamedAndMended(t *testing.T) {
+	c := newFakeHub(t).client(t)
+	wantModel(t, c, pinned)
+	shared := shareBlob(t, c)
+	if err := os.Remove(shared); err != nil {
+		t.Fatal(err)
+	}
+	snapshot := newRepoCache(c.Cache, pinned.Name).snapshot(commit)
+	want := snapshot.Path("model.bin") + " is a dangling link: there is no file " + shared
+	c.Offline = true
+	_ = wantFailure(t, c, pinned, want)
+	_ = wantFailure(t, c, Repo{Name: snapshot.Dir}, want)
+	c.Offline = false
+	wantModel(t, c, pinned)
 }
 
 func TestFetchChecksNames(t *testing.T) {

@@ -35,7 +35,7 @@ func (c *Client) lookup(ctx context.Context, repo Repo, name string) (file File,
 		return response.Body.Close()
 	})
 	if status, found := errors.AsType[*statusError](err); found && status.code < http.StatusRequestTimeout {
-		return File{}, "", fmt.Errorf("%w: check the model's name and revision, and HF_TOKEN if it is private or gated", err)
+		return File{}, "", fmt.Errorf("%w: check the model's name and revision, and if it is private or gated, that HF_TOKEN is set and HF_HUB_DISABLE_IMPLICIT_TOKEN is not", err)
 	}
 	if err != nil {
 		return File{}, "", err

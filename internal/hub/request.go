@@ -79,7 +79,7 @@ func (c *Client) request(ctx context.Context, method, address string, offset int
 		return response, nil
 	}
 	_ = response.Body.Close() // only the status matters
-	status := &statusError{response.StatusCode, response.Request.URL.Host}
+	status := &statusError{response.StatusCode, response.Request.URL.Host, response.Header.Get("X-Error-Code")}
 	if status.code >= http.StatusInternalServerError || status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout {
 		return nil, &transientError{err: status, pause: askedPause(response)}
 	}
@@ -89,12 +89,17 @@ func (c *Client) request(ctx context.Context, method, address string, offset int
 type statusError struct {
 	code int
 	host string
+	// reason is the hub's own name for the fault, if it gave one.
+	reason string
 }
+
+// errNoEntry matches the hub's answer for a file that is not in a revision that exists.
+var errNoEntry = errors.New("no such file in the repository")
 
 func (e *statusError) Error() string {
 	return fmt.Sprintf("%s answered %d %s", e.host, e.code, http.StatusText(e.code))
 }
 
 func (e *statusError) Is(target error) bool {
-	return target == fs.ErrNotExist && e.code == http.StatusNotFound
+	return target == fs.ErrNotExist && e.code == http.StatusNotFound || target == errNoEntry && e.reason == "EntryNotFound"
 }

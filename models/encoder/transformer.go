@@ -26,7 +26,11 @@ type transformer struct {
 }
 
 func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *hub.Client) (*transformer, error) {
-	files, err := client.Fetch(ctx, hub.Repo{Name: config.Name, Revision: config.Revision}, configFile, tokenizerFile, weightsFile)
+	canRun := func(path string) error {
+		_, err := readArchitecture(path)
+		return err
+	}
+	files, err := client.FetchIf(ctx, hub.Repo{Name: config.Name, Revision: config.Revision}, canRun, configFile, tokenizerFile, weightsFile)
 	if err != nil {
 		return nil, err
 	}
