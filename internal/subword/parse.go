@@ -24,6 +24,9 @@ func Parse(tokenizerJSON []byte) (*Tokenizer, error) {
 		}
 		return nil, err
 	}
+	if !slices.Contains([]string{"", "1.0", "2.0"}, s.Version) {
+		return nil, fmt.Errorf("version %s is not supported: only 1.0 and 2.0 are", s.Version)
+	}
 	for _, token := range s.AddedTokens {
 		if !token.Special {
 			return nil, fmt.Errorf("the added token %q is not supported: only special ones are", token.Content)
@@ -52,14 +55,16 @@ func Parse(tokenizerJSON []byte) (*Tokenizer, error) {
 
 // spec is the parts of a tokenizer.json that we read.
 type spec struct {
+	Version     string
 	AddedTokens []struct {
 		Content string
 		Special bool
 	} `json:"added_tokens"`
-	Normalizer    step
-	PreTokenizer  step          `json:"pre_tokenizer"`
-	PostProcessor postProcessor `json:"post_processor"`
-	Model         struct {
+	Normalizer      step
+	PieceNormalizer step          `json:"piece_normalizer"`
+	PreTokenizer    step          `json:"pre_tokenizer"`
+	PostProcessor   postProcessor `json:"post_processor"`
+	Model           struct {
 		Type         string
 		Vocab        json.RawMessage
 		UnknownID    *int32 `json:"unk_id"`
@@ -85,25 +90,40 @@ func (s *spec) modelType() string {
 	return ""
 }
 
-// A step is a normaliser or a pre-tokenizer, with the keys of all that we know.
+// A step is a normaliser, a piece normaliser or a pre-tokenizer, with the keys of all that we know.
 type step struct {
 	Type                       string
 	Normalizers, Pretokenizers []step
 
 	CharsMap []byte `json:"precompiled_charsmap"`
 
-	Pattern struct{ Regex string }
-	Content string
+	Pattern struct {
+		String string
+		Regex  regex
+	}
+	Content, Behavior string
+	Invert            bool
 
 	Replacement    string
 	AddPrefixSpace *bool  `json:"add_prefix_space"`
 	PrependScheme  string `json:"prepend_scheme"`
+	Prepend        string // version 2.0's name for it
 	Split          *bool
 
 	Clean        bool  `json:"clean_text"`
 	SplitChinese bool  `json:"handle_chinese_chars"`
 	StripAccents *bool `json:"strip_accents"`
 	Lowercase    bool
+}
+
+// A regex is a string in version 1.0, and an object that also names its syntax in 2.0.
+type regex string
+
+func (r *regex) UnmarshalJSON(b []byte) error {
+	if bytes.HasPrefix(b, []byte("{")) {
+		return json.Unmarshal(b, &struct{ Pattern *string }{(*string)(r)})
+	}
+	return json.Unmarshal(b, (*string)(r))
 }
 
 // flatten opens sequences, and drops steps that only trim or squeeze white space,
@@ -141,10 +161,26 @@ func (s step) marksEveryWord() bool {
 	return s.Replacement == string(metaspace) && s.PrependScheme != "never" && !isOff(s.AddPrefixSpace) && !isOff(s.Split)
 }
 
+// splitter returns the pre-tokenizer as version 1.0 has it. Version 2.0 writes its
+// Metaspace as two steps: a piece normaliser that marks the words, and a Split.
+func (s *spec) splitter() (step, error) {
+	marker, err := s.PieceNormalizer.only("Metaspace")
+	if err != nil || marker.Type == "" {
+		return s.PreTokenizer, err
+	}
+	split, err := s.PreTokenizer.only("Split")
+	splitsAtMarks := split.Pattern.String == marker.Replacement && split.Behavior == "MergedWithNext" && !split.Invert
+	marker.PrependScheme, marker.Split = marker.Prepend, &splitsAtMarks
+	return marker, err
+}
+
 // steps returns the normaliser and the pre-tokenizer, which must be of the given types.
 func (s *spec) steps(normalizerType, splitterType string) (normalizer, splitter step, err error) {
 	if normalizer, err = s.Normalizer.only(normalizerType); err == nil {
-		splitter, err = s.PreTokenizer.only(splitterType)
+		splitter, err = s.splitter()
+	}
+	if err == nil {
+		splitter, err = splitter.only(splitterType)
 	}
 	return normalizer, splitter, err
 }
@@ -257,7 +293,10 @@ func piecesByID(vocab map[string]int32) ([]string, error) {
 // A postProcessor puts special tokens around a text, by a template or, in BERT's
 // and RoBERTa's own, as a [name, id] pair for each end.
 type postProcessor struct {
-	Single        []struct{ SpecialToken struct{ ID string } }
+	Single []struct {
+		SpecialToken struct{ ID string } // version 1.0
+		IDs          []int32             // version 2.0
+	}
 	SpecialTokens map[string]struct{ IDs []int32 } `json:"special_tokens"`
 	Cls, Sep      [2]any
 }
@@ -269,7 +308,8 @@ func (p *postProcessor) specials() (begin, end int32) {
 			return int32(id)
 		}
 		if len(p.Single) == 3 {
-			if ids := p.SpecialTokens[p.Single[place].SpecialToken.ID].IDs; len(ids) == 1 {
+			item := p.Single[place]
+			if ids := slices.Concat(item.IDs, p.SpecialTokens[item.SpecialToken.ID].IDs); len(ids) == 1 {
 				return ids[0]
 			}
 		}

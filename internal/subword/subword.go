@@ -1,6 +1,6 @@
 // Package subword splits text into the pieces that a pretrained encoder reads,
 // as its tokenizer.json specifies: Unigram with SentencePiece's precompiled
-// normaliser (XLM-R), or WordPiece (BERT).
+// normaliser (XLM-R), or WordPiece (BERT). It reads the file's versions 1.0 and 2.0.
 //
 // The ids are those of Hugging Face's tokenizers library, with two differences:
 // text is never truncated or padded, and a special token's name, such as <s> or
