@@ -102,6 +102,7 @@ func newRootCommand() *cobra.Command {
 		newCompareCommand(),
 		newExperimentCommand(),
 		newSubmitCommand(),
+		newPackCommand(),
 		newDataCommand(),
 		newLexiconCommand(),
 	)

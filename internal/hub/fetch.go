@@ -18,6 +18,8 @@ import (
 // folder. Revision is a commit, branch or tag; empty means main.
 type Repo struct{ Name, Revision string }
 
+const mainBranch = "main"
+
 // A Snapshot is a folder that holds a model's files. Revision is their commit, or
 // empty for a local folder.
 type Snapshot struct{ Dir, Revision string }
@@ -66,6 +68,14 @@ func (c *Client) Fetch(ctx context.Context, repo Repo, files ...string) (Snapsho
 // rest are of use. Before it downloads them, it calls accept with that file's path,
 // and stops if that gives an error.
 func (c *Client) FetchIf(ctx context.Context, repo Repo, accept func(path string) error, files ...string) (Snapshot, error) {
+	snapshot, err := c.find(ctx, repo, accept, files)
+	if err == nil {
+		report(ctx, Fetched{repo, snapshot, files})
+	}
+	return snapshot, err
+}
+
+func (c *Client) find(ctx context.Context, repo Repo, accept func(string) error, files []string) (Snapshot, error) {
 	if info, err := os.Stat(repo.Name); err == nil && info.IsDir() {
 		local := Snapshot{Dir: repo.Name}
 		if missing := local.missing(files); len(missing) > 0 {
@@ -74,7 +84,7 @@ func (c *Client) FetchIf(ctx context.Context, repo Repo, accept func(path string
 		}
 		return local, nil
 	}
-	repo.Revision = cmp.Or(repo.Revision, "main")
+	repo.Revision = cmp.Or(repo.Revision, mainBranch)
 	if err := c.check(repo, files); err != nil {
 		return Snapshot{}, err
 	}
@@ -89,13 +99,16 @@ func (c *Client) FetchIf(ctx context.Context, repo Repo, accept func(path string
 		dangling = cached.danglingLinks(missing)
 	}
 
+	if repo.Name == folderName {
+		return Snapshot{}, fmt.Errorf("its encoder is not in %s: set HF_HUB_CACHE to the folder that sentigraph pack made", c.Cache)
+	}
 	snapshot, err := c.fill(ctx, cache, repo, accept, files)
 	if errors.Is(err, ErrOffline) {
 		return Snapshot{}, fmt.Errorf("%s is not in %s: %w%s\n"+
-			"Run once with a network, or run this on a machine that has one and copy its %s folder there:\n"+
-			"  hf download %s %s --revision %s\n"+
+			"Run once with a network, or run this on a machine that has one, copy FOLDER here, and set HF_HUB_CACHE to it:\n"+
+			"  sentigraph pack --model MODEL [--encoder SENTENCE_ENCODER] -o FOLDER\n"+
 			"--model tiny needs no download",
-			repo.Name, c.Cache, err, dangling, cache.folder, repo.Name, strings.Join(files, " "), repo.Revision)
+			repo.Name, c.Cache, err, dangling)
 	}
 	if err != nil {
 		return Snapshot{}, fmt.Errorf("download %s: %w", repo.Name, err)

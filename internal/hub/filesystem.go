@@ -51,7 +51,7 @@ func (c *Client) acquire(ctx context.Context, lock *flock.Flock, name string) (b
 
 // place puts a blob at its path in a snapshot, by a link if there are any. If not,
 // it moves a new blob, and copies an older one, which other snapshots may link to.
-func (c *Client) place(blob, path string, isNew bool) error {
+func (c *Client) place(ctx context.Context, blob, path string, isNew bool) error {
 	if isFile(path) {
 		return nil
 	}
@@ -75,7 +75,7 @@ func (c *Client) place(blob, path string, isNew bool) error {
 	case isNew:
 		err = os.Rename(blob, path)
 	default:
-		err = copyFile(content, path)
+		err = copyFile(ctx, content, path)
 	}
 	if isFile(path) {
 		return nil
@@ -83,14 +83,25 @@ func (c *Client) place(blob, path string, isNew bool) error {
 	return err
 }
 
-func copyFile(from, to string) error {
-	f, err := os.Open(from)
+func copyFile(ctx context.Context, from, to string) error {
+	return atomicfile.Write(to, func(w io.Writer) error { return copyTo(ctx, w, from) })
+}
+
+// copyTo works in parts, so that it can be interrupted within a file of gigabytes.
+func copyTo(ctx context.Context, w io.Writer, path string) error {
+	const part = 16 << 20
+	f, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = f.Close() }()
-	return atomicfile.Write(to, func(w io.Writer) error {
-		_, err := io.Copy(w, f)
-		return err
-	})
+	for err == nil {
+		if err = ctx.Err(); err == nil {
+			_, err = io.CopyN(w, f, part)
+		}
+	}
+	if err == io.EOF {
+		return nil
+	}
+	return err
 }

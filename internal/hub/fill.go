@@ -72,7 +72,7 @@ func (c *Client) storeAll(ctx context.Context, cache repoCache, snapshot Snapsho
 		isNew := !isThere()
 		err := c.downloadOnce(ctx, file, cache.blob(file), cache.lock(file), isThere)
 		if err == nil {
-			err = c.place(cache.blob(file), path, isNew)
+			err = c.place(ctx, cache.blob(file), path, isNew)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.Name, err)
