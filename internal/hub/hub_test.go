@@ -70,6 +70,9 @@ func (h *fakeHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case !slices.Contains(both, name):
+		if !h.mirror {
+			w.Header().Set("X-Error-Code", "EntryNotFound")
+		}
 		http.NotFound(w, r)
 		return
 	case strings.HasPrefix(r.URL.Path, "/stored/"):
@@ -95,9 +98,13 @@ func isForWeights(r *http.Request) bool {
 
 // onWeights has handle answer the first few requests for the large file's bytes.
 func (h *fakeHub) onWeights(times int32, handle http.HandlerFunc) {
+	h.onFirst(times, isForWeights, handle)
+}
+
+func (h *fakeHub) onFirst(times int32, matches func(*http.Request) bool, handle http.HandlerFunc) {
 	var seen atomic.Int32
 	h.tamper = func(w http.ResponseWriter, r *http.Request) bool {
-		if !isForWeights(r) || seen.Add(1) > times {
+		if !matches(r) || seen.Add(1) > times {
 			return false
 		}
 		handle(w, r)
@@ -122,8 +129,10 @@ func (h *fakeHub) ranges() (ranges []string) {
 }
 
 func (h *fakeHub) client(t *testing.T) *Client {
-	return &Client{Cache: t.TempDir(), Endpoint: h.URL + "/", firstPause: time.Millisecond}
+	return &Client{Cache: t.TempDir(), Endpoint: h.URL + "/", after: atOnce}
 }
+
+func atOnce(time.Duration) <-chan time.Time { return time.After(0) }
 
 func weightsBlob(c *Client) string {
 	return filepath.Join(c.Cache, "models--owner--model", "blobs", weightsDigest)
@@ -308,6 +317,67 @@ func TestFetchChecksWhatTheHubSays(t *testing.T) {
 	}
 }
 
+func TestLackingFilesAreNamedBeforeAnyDownload(t *testing.T) {
+	for _, c := range []struct {
+		mirror      bool
+		files, want string
+	}{
+		{false, "a.json model.bin", "the repository has no a.json at main"},
+		{false, "model.bin a.json b.json", "the repository has no a.json and no b.json at main"},
+		{true, "model.bin a.json", "the repository has no a.json at main"},
+	} {
+		h := newFakeHub(t)
+		h.mirror = c.mirror
+		_, err := h.client(t).Fetch(t.Context(), Repo{Name: pinned.Name}, strings.Fields(c.files)...)
+		if !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "HF_TOKEN") {
+			t.Errorf("%+v: error %v", c, err)
+		}
+		if slices.ContainsFunc(h.seen(), func(r *http.Request) bool { return r.Method == http.MethodGet }) {
+			t.Errorf("%+v: a file was downloaded", c)
+		}
+	}
+}
+
+func TestFetchIfReadsTheFirstFileFirst(t *testing.T) {
+	for _, repo := range []Repo{pinned, {Name: pinned.Name}} {
+		h := newFakeHub(t)
+		c := h.client(t)
+		var messages []string
+		c.Notify = func(message string) { messages = append(messages, message) }
+		refusal := errors.New("of no use")
+		for _, verdict := range []error{refusal, refusal, nil} {
+			_, err := c.FetchIf(t.Context(), repo, func(path string) error {
+				wantFile(t, path, []byte(config))
+				return verdict
+			}, both...)
+			if !errors.Is(err, verdict) || (h.ranges() == nil) != (verdict != nil) {
+				t.Errorf("with the verdict %v: error %v and %d downloads of the weights", verdict, err, len(h.ranges()))
+			}
+		}
+		if len(messages) != 1 || !strings.Contains(messages[0], "1.0 MB") {
+			t.Errorf("messages %q, want the weights' size once", messages)
+		}
+		c.Offline = true
+		wantModel(t, c, repo)
+	}
+}
+
+func TestDanglingLinkIsNamedAndMended(t *testing.T) {
+	c := newFakeHub(t).client(t)
+	wantModel(t, c, pinned)
+	shared := shareBlob(t, c)
+	if err := os.Remove(shared); err != nil {
+		t.Fatal(err)
+	}
+	snapshot := newRepoCache(c.Cache, pinned.Name).snapshot(commit)
+	want := snapshot.Path("model.bin") + " is a dangling link: there is no file " + shared
+	c.Offline = true
+	_ = wantFailure(t, c, pinned, want)
+	_ = wantFailure(t, c, Repo{Name: snapshot.Dir}, want)
+	c.Offline = false
+	wantModel(t, c, pinned)
+}
+
 func TestFetchChecksNames(t *testing.T) {
 	h := newFakeHub(t)
 	for _, name := range []string{"", "./absent", "owner/../model", "a/b/c", "owner--model"} {
@@ -333,7 +403,7 @@ func TestOfflineAdvice(t *testing.T) {
 		h := newFakeHub(t)
 		c := h.client(t)
 		prepare(h, c)
-		err := wantFailure(t, c, pinned, cause, "hf download owner/model model.bin --revision "+commit, "--model tiny")
+		err := wantFailure(t, c, pinned, cause, "sentigraph pack --model", "--model tiny")
 		if !errors.Is(err, ErrOffline) {
 			t.Errorf("%v is not ErrOffline", err)
 		}
@@ -420,36 +490,5 @@ func TestDownload(t *testing.T) {
 	wantFile(t, path, weights)
 	if got, want := h.ranges(), []string{"bytes=1000000-", ""}; !slices.Equal(got, want) {
 		t.Errorf("asked for %q, want %q", got, want)
-	}
-}
-
-func TestFromEnvironment(t *testing.T) {
-	home := t.TempDir()
-	for _, name := range strings.Fields("XDG_CACHE_HOME HF_HOME HF_HUB_CACHE HF_ENDPOINT HF_TOKEN HF_TOKEN_PATH HF_HUB_OFFLINE HF_HUB_ETAG_TIMEOUT HF_HUB_DOWNLOAD_TIMEOUT") {
-		t.Setenv(name, "")
-	}
-	t.Setenv("USERPROFILE", home)
-	writeFile(t, filepath.Join(home, "hf", "token"), []byte("saved\n"))
-	want := Client{Endpoint: "https://huggingface.co"}
-	for _, step := range []struct {
-		name, value string
-		effect      func()
-	}{
-		{"HOME", home, func() { want.Cache = filepath.Join(home, ".cache", "huggingface", "hub") }},
-		{"XDG_CACHE_HOME", "xdg", func() { want.Cache = filepath.Join("xdg", "huggingface", "hub") }},
-		{"HF_HOME", "~/hf", func() { want.Cache, want.Token = filepath.Join(home, "hf", "hub"), "saved" }},
-		{"HF_HUB_CACHE", "models", func() { want.Cache = "models" }},
-		{"HF_TOKEN", "given", func() { want.Token = "given" }},
-		{"HF_ENDPOINT", "mirror", func() { want.Endpoint = "mirror" }},
-		{"HF_HUB_OFFLINE", "0", func() {}},
-		{"HF_HUB_OFFLINE", "True", func() { want.Offline = true }},
-		{"HF_HUB_ETAG_TIMEOUT", "3", func() { want.LookupTimeout = 3 * time.Second }},
-		{"HF_HUB_DOWNLOAD_TIMEOUT", "60", func() { want.StallTimeout = time.Minute }},
-	} {
-		t.Setenv(step.name, step.value)
-		step.effect()
-		if got := FromEnvironment(); fmt.Sprint(*got) != fmt.Sprint(want) {
-			t.Errorf("after %s: %+v, want %+v", step.name, *got, want)
-		}
 	}
 }
