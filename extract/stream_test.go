@@ -44,7 +44,7 @@ func (m *fakeModel) Predict(ctx context.Context, texts []string) ([][]graph.Opin
 }
 
 func fakeOpinions(s string) (opinions []graph.Opinion) {
-	for sentence := range text.Sentences(text.Words(s)) {
+	for sentence := range text.Passages(text.Words(s)) {
 		target := graph.Span{{Start: sentence[0].Start, End: sentence[0].End}}
 		for _, w := range sentence {
 			o := graph.Opinion{Target: target, Expression: graph.Span{{Start: w.Start, End: w.End}}, Confidence: 0.9}
@@ -61,7 +61,7 @@ func fakeOpinions(s string) (opinions []graph.Opinion) {
 }
 
 func randomText(r *rand.Rand, words int) string {
-	parts := strings.Split(`good|bad|good|room|Mr|café|房间|。|.|.|!|...|"|(|)|,|3|com|n't|😍|:)|`+"\n", "|")
+	parts := strings.Split(`good|bad|good|room|Mr|café|房间|。|.|.|!|...|"|(|)|,|3|com|n't|😍|:)|:|<br>|<a b="c. D e f g h">|&amp;|`+"\n", "|")
 	var b strings.Builder
 	for range words {
 		b.WriteString(parts[r.IntN(len(parts))])

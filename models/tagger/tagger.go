@@ -3,7 +3,7 @@
 package tagger
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/nn"
@@ -50,42 +50,37 @@ func (t *Tagger) Forward(p *nn.Pass, states nn.Tensor, lengths []int) (tags Tags
 // probability of that reaches threshold. The score pays for partial overlaps, so
 // this earns more than the likeliest whole sequence does.
 func (t Tags) Spans(row int, words []text.Word, threshold float32) (spans Spans) {
-	tags, inside := make([]graph.Tag, len(words)), make([]float32, len(words))
+	var tags [len(graph.Roles)][]graph.Tag
+	var inside [len(graph.Roles)][]float32
 	for role, chain := range t {
-		for i := range words {
-			begins, continues := chain.Marginal(row+i, int(graph.Begin)), chain.Marginal(row+i, int(graph.Inside))
-			switch inside[i] = min(begins+continues, 1); {
-			case inside[i] < threshold:
-				tags[i] = graph.Outside
-			case begins > continues:
-				tags[i] = graph.Begin
-			default:
-				tags[i] = graph.Inside
-			}
-		}
-		for _, f := range graph.DecodeTags(tags) {
+		tags[role], inside[role] = likelyTags(chain, row, len(words), threshold)
+		completeNouns(tags[role], words, inside[role], threshold/4)
+	}
+	completeWords(tags, words)
+	for role := range t {
+		for _, f := range graph.DecodeTags(tags[role]) {
 			if f = trim(f, words); f.Start < f.End {
-				span := Span{Fragment: f}
-				for _, probability := range inside[f.Start:f.End] {
-					span.Probability = max(span.Probability, probability)
-				}
-				spans[role] = append(spans[role], span)
+				spans[role] = append(spans[role], Span{f, slices.Max(inside[role][f.Start:f.End])})
 			}
 		}
 	}
 	return spans
 }
 
-// trim drops the marks that separate clauses from the ends of f.
-func trim(f graph.Fragment, words []text.Word) graph.Fragment {
-	separates := func(w text.Word) bool {
-		return w.Kind == text.Punctuation && strings.ContainsAny(w.Form, ",.;:!?¡¿-–—/、。،؛؟।")
+// likelyTags returns the tags of n words, and their probabilities of being in a span.
+func likelyTags(chain *nn.Chain, row, n int, threshold float32) (tags []graph.Tag, inside []float32) {
+	tags, inside = make([]graph.Tag, n), make([]float32, n)
+	for i := range n {
+		begins, continues := chain.Marginal(row+i, int(graph.Begin)), chain.Marginal(row+i, int(graph.Inside))
+		inside[i] = min(begins+continues, 1)
+		switch {
+		case inside[i] < threshold:
+			tags[i] = graph.Outside
+		case begins > continues:
+			tags[i] = graph.Begin
+		default:
+			tags[i] = graph.Inside
+		}
 	}
-	for f.Start < f.End && separates(words[f.Start]) {
-		f.Start++
-	}
-	for f.Start < f.End && separates(words[f.End-1]) {
-		f.End--
-	}
-	return f
+	return tags, inside
 }

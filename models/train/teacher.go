@@ -30,6 +30,9 @@ func (t *trainer) addLessons(ctx context.Context) error {
 	}
 	var untaught []*models.Example
 	for i, set := range t.Recipe.Sets {
+		if _, err := teacher.InStyle(set.Style); err != nil && set.needsTeacher() {
+			return fmt.Errorf("teacher %s: %w", t.Recipe.Teacher, err)
+		}
 		texts, err := teacher.read(ctx, set.Unlabelled, set.Language)
 		if err != nil {
 			return err
@@ -72,7 +75,8 @@ func (t *trainer) newTeacher(ctx context.Context) (*teacher, error) {
 	}
 	teacher := &teacher{Model: model, excluded: text.Set{}}
 	for _, s := range slices.Concat(excluded, t.corpus.held) {
-		for words := range model.Sentences(s) {
+		// The teacher's own reading adds the parts of a very long sentence.
+		for _, words := range slices.AppendSeq(slices.Collect(text.Sentences(text.Words(s))), model.Sentences(s)) {
 			teacher.excluded.Add(covered(s, words))
 		}
 	}
@@ -124,11 +128,21 @@ func (t *teacher) examples(texts []string) (examples []models.Example) {
 	seen := text.Set{}
 	for _, s := range texts {
 		for words := range t.Sentences(s) {
-			if sentence := covered(s, words); !t.excluded.Has(sentence) && !seen.Has(sentence) {
-				seen.Add(sentence)
+			if whole := covered(s, words); !t.isExcluded(s, words) && !seen.Has(whole) {
+				seen.Add(whole)
 				examples = append(examples, models.Example{Words: words})
 			}
 		}
 	}
 	return examples
+}
+
+// isExcluded looks at each sentence, since a passage may have several.
+func (t *teacher) isExcluded(s string, words []text.Word) bool {
+	for sentence := range text.Sentences(words) {
+		if t.excluded.Has(covered(s, sentence)) {
+			return true
+		}
+	}
+	return t.excluded.Has(covered(s, words))
 }

@@ -106,7 +106,9 @@ func placesOf(s string, words []text.Word, quote string) []graph.Fragment {
 		}
 		f := graph.Fragment{Start: from + i, End: from + i + len(quote)}
 		all, from = append(all, f), f.End
-		if !slices.ContainsFunc(words, func(w text.Word) bool { return w.Start < f.Start && f.Start < w.End || w.Start < f.End && f.End < w.End }) {
+		if !slices.ContainsFunc(words, func(w text.Word) bool {
+			return w.Start < f.Start && f.Start < w.End || w.Start < f.End && f.End < w.End
+		}) {
 			whole = append(whole, f)
 		}
 	}
