@@ -88,7 +88,7 @@ func parseLine(line string, texts map[string]graph.Document) (doc graph.Document
 		if match == nil {
 			return doc, fmt.Errorf("%q is not SIGN expression >> target << holder", written)
 		}
-		var fragments quotes
+		var fragments graph.Quotes
 		for i, role := range []graph.Role{graph.Expression, graph.Target, graph.Holder} {
 			if span := match[2+i]; span != "" {
 				fragments[role] = strings.Split(strings.ReplaceAll(span, lineBreak, "\n"), betweenFragments)
@@ -111,7 +111,11 @@ func parseLine(line string, texts map[string]graph.Document) (doc graph.Document
 	return doc, nil
 }
 
-func parseOffsets(doc graph.Document, offsets quotes) (o graph.Opinion, err error) {
+func locate(doc graph.Document, q graph.Quotes) (graph.Opinion, error) {
+	return graph.NewLocator(doc.Text).Nearest(q, doc.Opinions)
+}
+
+func parseOffsets(doc graph.Document, offsets graph.Quotes) (o graph.Opinion, err error) {
 	for _, role := range graph.Roles {
 		var span graph.Span
 		for _, written := range offsets[role] {
