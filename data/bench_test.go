@@ -5,7 +5,9 @@ package data
 import (
 	"bytes"
 	"encoding/csv"
+	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"os"
@@ -87,7 +89,24 @@ func benchmarkFile(b *testing.B, f Format, docs []graph.Document) string {
 		for _, doc := range docs {
 			sheet = append(sheet, []any{doc.ID, doc.Text})
 		}
-		return workbook(b, sheet)
+		return makeWorkbook(b, sheet)
+	case ASQP, ACOS, XML:
+		for _, doc := range docs {
+			first, _, _ := strings.Cut(doc.Text, " ")
+			switch f {
+			case ASQP:
+				fmt.Fprintf(&out, "%s####[[%q, 'room', 'positive', %[2]q]]\n", doc.Text, first)
+			case ACOS:
+				fmt.Fprintf(&out, "%s\t0,1 ROOM#GENERAL 2 0,1\n", doc.Text)
+			default:
+				out.WriteString("<sentence><text>")
+				_ = xml.EscapeText(&out, []byte(doc.Text)) // it writes to memory
+				out.WriteString(`</text><Opinions><Opinion target="NULL" category="ROOM" polarity="positive" from="0" to="0"/></Opinions></sentence>`)
+			}
+		}
+		if f == XML {
+			return "<sentences>" + out.String() + "</sentences>"
+		}
 	default:
 		return mustWrite(b, f, docs)
 	}
@@ -96,10 +115,12 @@ func benchmarkFile(b *testing.B, f Format, docs []graph.Document) string {
 
 func BenchmarkRead(b *testing.B) {
 	count := len(benchmarkDocs(b))
-	for _, f := range []Format{SemEval, JSONL, ASTE, CoNLLU, Text, CSV, Excel, Parquet, LabelStudio} {
+	for _, f := range []Format{SemEval, JSONL, ASTE, ASQP, ACOS, XML, CoNLLU, Text, CSV, Excel, Parquet, LabelStudio} {
 		b.Run(string(f), func(b *testing.B) {
 			content := benchmarkFile(b, f, benchmarkDocs(b))
-			reportRate(b, count, func() error { return readToEnd(ReadFrom(strings.NewReader(content), "", ReadOptions{Format: f})) })
+			reportRate(b, count, func() error {
+				return readToEnd(ReadFrom(strings.NewReader(content), "", ReadOptions{Format: f, OnProblem: func(Problem) {}}))
+			})
 		})
 	}
 	b.Run("opinion-table", func(b *testing.B) {

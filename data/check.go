@@ -7,19 +7,21 @@ import (
 	"io"
 	"strings"
 
+	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
 )
 
 // Counts describe labelled data.
 type Counts struct {
-	Records         int            `json:"records"`
-	WithoutOpinions int            `json:"records_without_opinions"`
-	Opinions        int            `json:"opinions"`
-	Polarities      map[string]int `json:"polarities"`
-	Intensities     map[string]int `json:"intensities"`
-	WithoutHolder   int            `json:"without_holder"`
-	WithoutTarget   int            `json:"without_target"`
-	Discontinuous   int            `json:"discontinuous_expressions"`
+	Records           int            `json:"records"`
+	WithoutOpinions   int            `json:"records_without_opinions"`
+	Opinions          int            `json:"opinions"`
+	Polarities        map[string]int `json:"polarities"`
+	Intensities       map[string]int `json:"intensities"`
+	WithoutHolder     int            `json:"without_holder"`
+	WithoutTarget     int            `json:"without_target"`
+	WithoutExpression int            `json:"without_expression"`
+	Discontinuous     int            `json:"discontinuous_expressions"`
 	// Problems counts bad spans and labels, bad records, and ids that are used again.
 	Problems int `json:"problems"`
 }
@@ -49,7 +51,7 @@ func Check(ctx context.Context, path string, o ReadOptions, report func(error)) 
 			return counts, err
 		}
 		if first, used := firstUse[doc.ID]; used {
-			found(fmt.Errorf("%s: id %q is also that of record %d", position(path, 0, records), doc.ID, first))
+			found(fmt.Errorf("%s: id %q is also that of record %d", source.Place(path, 0, records), doc.ID, first))
 		} else {
 			firstUse[doc.ID] = records
 		}
@@ -72,6 +74,7 @@ func (c *Counts) add(doc *graph.Document) {
 		c.Intensities[opinion.Intensity.String()]++
 		countIf(&c.WithoutHolder, len(opinion.Holder) == 0)
 		countIf(&c.WithoutTarget, len(opinion.Target) == 0)
+		countIf(&c.WithoutExpression, len(opinion.Expression) == 0)
 		countIf(&c.Discontinuous, hasGap(opinion.Expression, doc.Text))
 	}
 }
@@ -101,6 +104,7 @@ func (c *Counts) Print(w io.Writer, title string) error {
 	}
 	row("  without holder", c.WithoutHolder)
 	row("  without target", c.WithoutTarget)
+	row("  without expression", c.WithoutExpression)
 	row("  discontinuous expression", c.Discontinuous)
 	row("problems", c.Problems)
 	_, err := w.Write(table)

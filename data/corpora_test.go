@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/testcorpus"
 )
@@ -100,6 +101,23 @@ func TestCorporaOpenAndRoundTrip(t *testing.T) {
 		}
 		if back := mustRead(t, "", mustWrite(t, JSONL, docs), ReadOptions{}); !reflect.DeepEqual(back, docs) {
 			t.Errorf("%s changed on its way through JSONL", c.pattern)
+		}
+	}
+}
+
+// The floors are what the task's own converter keeps, to three places.
+func TestCoNLLURoundTripOnDev(t *testing.T) {
+	for _, set := range []string{"norec", "multibooked_ca", "multibooked_eu", "opener_en", "opener_es"} {
+		gold := readCorpus(t, "semeval22/"+set+"/dev.json", ReadOptions{})
+		for format, floor := range map[Format]float64{CoNLLU: 0.925, CoNLLUHeadFirst: 0.936} {
+			if set != "norec" {
+				floor = 0.9995
+			}
+			report, err := eval.Score(gold, mustRead(t, "x.conllu", mustWrite(t, format, gold), ReadOptions{}))
+			t.Logf("%s, %s: SF1 %.4f", set, format, report.SF1)
+			if err != nil || report.SF1 < floor {
+				t.Errorf("%s, %s: SF1 %.4f, %v; want %g or more", set, format, report.SF1, err, floor)
+			}
 		}
 	}
 }

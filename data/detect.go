@@ -1,107 +1,126 @@
 package data
 
 import (
-	"bufio"
 	"bytes"
+	"errors"
+	"io"
+	"regexp"
 	"slices"
-	"strings"
-	"unicode"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sentigraph/sentigraph/data/internal/aste"
+	"github.com/sentigraph/sentigraph/data/internal/conllu"
+	"github.com/sentigraph/sentigraph/data/internal/delimited"
+	"github.com/sentigraph/sentigraph/data/internal/jsonrecord"
+	"github.com/sentigraph/sentigraph/data/internal/source"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
 // detectBinary returns the file's format if that is not one of text.
-func (in *input) detectBinary() Format {
-	named, _ := FormatOf(in.name)
+func detectBinary(file *source.File) Format {
+	named, _ := FormatOf(file.Name)
 	for _, c := range codecs {
-		if c.magic != "" && (c.format == named || named != Text && startsWith(in.text, c.magic)) {
+		if c.magic != "" && (c.format == named || named != Text && textfile.HasPrefix(file.Text, c.magic)) {
 			return c.format
 		}
 	}
 	return ""
 }
 
-// detectText finds the format from the file's extension or, where that is missing
-// or is .txt, from its first line that is not blank.
-func (in *input) detectText() Format {
-	format, named := FormatOf(in.name)
-	if named && format != Text {
+// foreignFormats are those that would otherwise be read as lines of text, or refused
+// as a wrong encoding.
+var foreignFormats = []struct {
+	kind, magic string
+	extensions  []string
+}{
+	{"a PDF", "%PDF-", []string{".pdf"}},
+	{"Rich Text", `{\rtf`, []string{".rtf"}},
+	{"an old Office file", "\xd0\xcf\x11\xe0", []string{".doc"}},
+	{"an SQLite database", "SQLite format 3\x00", nil},
+	{"Avro", "Obj\x01", []string{".avro"}},
+	{"Arrow", "ARROW1\x00", []string{".arrow", ".feather"}},
+	{"ORC", "", []string{".orc"}},
+	{"an SPSS file", "$FL2", []string{".sav"}},
+	{"a Stata file", "<stata_dta>", []string{".dta"}},
+	{"a Python pickle", "", []string{".pkl", ".pickle"}},
+	{"compressed with bzip2", "", []string{".bz2"}},
+	{"compressed with xz", "\xfd7zXZ\x00", []string{".xz"}},
+	{"an archive", "7z\xbc\xaf", []string{".7z", ".rar", ".tar", ".tgz"}},
+	{"YAML", "%YAML", []string{".yaml", ".yml"}},
+	{"TOML", "", []string{".toml"}},
+	{"SQL", "", []string{".sql"}},
+	{"ARFF", "@relation ", []string{".arff"}},
+	{"LaTeX", `\documentclass`, []string{".tex"}},
+	{"a file of subtitles", "WEBVTT", []string{".srt", ".vtt"}},
+	{"a file of mail", "", []string{".eml", ".mbox"}},
+}
+
+// foreignKind names a format that is known but not read, or returns "".
+func foreignKind(file *source.File) string {
+	for _, f := range foreignFormats {
+		if slices.Contains(f.extensions, extensionOf(file.Name)) || f.magic != "" && textfile.HasPrefix(file.Text, f.magic) {
+			return f.kind
+		}
+	}
+	return ""
+}
+
+var (
+	htmlStart = regexp.MustCompile(`^(?i)<(!doctype html|html)\b`)
+	xmlStart  = regexp.MustCompile(`^<(\?xml\b|!DOCTYPE\b|sentences>|Reviews>|\w+ xmlns)`)
+	dotStart  = regexp.MustCompile(`^digraph( \S+)? \{`)
+)
+
+// detectText finds the format from the file's extension or, where that is missing or
+// says only that the file is lines of text, from its first line that is not blank.
+func detectText(file *source.File) Format {
+	format, named := FormatOf(file.Name)
+	if named && format != Text && format != TSV && format != CSV {
 		return format
 	}
 	if !named {
-		switch string(firstMarks(in.text, 2)) {
+		switch string(jsonrecord.FirstMarks(file.Text)) {
 		case `[{`, `[]`:
 			return SemEval
 		case `{"`, `{}`:
 			return JSONL
 		}
 	}
-	switch line := firstLine(in.text); {
-	case tripletColumn(line) >= 0:
+	switch line := textfile.FirstLine(file.Text); {
+	case htmlStart.Match(line):
+		return HTML
+	case xmlStart.Match(line):
+		return XML
+	case aste.IsACOSLine(line) && len(file.TextFields) == 0:
+		return ACOS
+	case isJSONLine(line):
+		return JSONL
+	case named && format != Text:
+		return format
+	case dotStart.Match(line):
+		return DOT
+	case aste.IsLine(line):
 		return ASTE
-	case opensCoNLLU(string(line)):
+	case conllu.IsFirstLine(string(line)):
 		return CoNLLU
-	case (in.TextField != "" || in.IDField != "") && (!named || in.label == ""):
+	case (len(file.TextFields) > 0 || file.IDField != "") && (!named || file.Label == ""):
 		return CSV // only a table has fields; but a folder may hold both kinds
-	case !named && isHeaderLine(string(line)):
+	case !named && delimited.IsHeaderLine(string(line)):
 		return CSV
 	}
 	return Text
 }
 
-func opensCoNLLU(line string) bool {
-	key, _, found := strings.Cut(line, " = ")
-	return found && slices.Contains([]string{"# " + idKey, "# " + textKey, "# newdoc id", "# global.columns"}, key)
-}
-
-// isHeaderLine reports whether a line is bare names between delimiters, one of them
-// a text's. Prose has spaces after its commas, longer clauses or other punctuation.
-func isHeaderLine(line string) bool {
-	const mostSpaces = 3
-	cells := strings.FieldsFunc(strings.ReplaceAll(line, `"`, ""), func(r rune) bool { return strings.ContainsRune(",;\t|", r) })
-	isProse := func(cell string) bool {
-		return cell[0] == ' ' || strings.Count(cell, " ") > mostSpaces || strings.HasSuffix(cell, ".") ||
-			strings.ContainsFunc(cell, func(r rune) bool { return unicode.IsPunct(r) && !strings.ContainsRune("_-./()#:", r) })
+// isJSONLine reports whether a line starts JSON records, which Spark writes to .txt
+// files. The line may be cut short.
+func isJSONLine(line []byte) bool {
+	if line = bytes.TrimSpace(line); len(line) == 1 {
+		return line[0] == '{' || line[0] == '['
 	}
-	namesText := func(cell string) bool { return !strings.Contains(cell, " ") && isTextName(cell) }
-	isOurs := len(cells) > len(csvColumns) && slices.Equal(cells[:len(csvColumns)], csvColumns) // whatever its fields are called
-	return isOurs || len(cells) > 1 && slices.ContainsFunc(cells, namesText) && !slices.ContainsFunc(cells, isProse)
-}
-
-// peekUntil returns the start of r, once that is enough or is all that fits the
-// buffer. It waits for no more than that, since r may be a pipe.
-func peekUntil(r *bufio.Reader, enough func(head []byte) bool) []byte {
-	for n := 1; ; n = r.Buffered() + 1 {
-		_, err := r.Peek(n)
-		head, _ := r.Peek(r.Buffered())
-		if err != nil || enough(head) {
-			return head
-		}
-	}
-}
-
-func trimLeadingSpace(b []byte) []byte { return bytes.TrimLeft(b, " \t\r\n") }
-
-// firstLine peeks at the first line that is not blank.
-func firstLine(r *bufio.Reader) []byte {
-	head := trimLeadingSpace(peekUntil(r, func(head []byte) bool {
-		head = trimLeadingSpace(head)
-		return lineEnd(head) < len(head)
-	}))
-	return head[:lineEnd(head)]
-}
-
-// firstMarks peeks at the first n bytes that are not space. It stops early at one
-// that opens no JSON array or object.
-func firstMarks(r *bufio.Reader, n int) []byte {
-	var marks []byte
-	peekUntil(r, func(head []byte) bool {
-		marks = marks[:0]
-		for head = trimLeadingSpace(head); len(head) > 0; head = trimLeadingSpace(head[1:]) {
-			marks = append(marks, head[0])
-			if len(marks) == n || head[0] != '[' && head[0] != '{' {
-				return true
-			}
-		}
+	if !bytes.HasPrefix(bytes.TrimPrefix(line, []byte("[")), []byte(`{"`)) {
 		return false
-	})
-	return marks
+	}
+	_, err := jsontext.NewDecoder(bytes.NewReader(line), jsontext.AllowInvalidUTF8(true)).ReadValue()
+	return err == nil || errors.Is(err, io.ErrUnexpectedEOF)
 }

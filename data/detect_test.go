@@ -3,6 +3,8 @@ package data
 import (
 	"strings"
 	"testing"
+
+	"github.com/sentigraph/sentigraph/data/internal/source"
 )
 
 func TestFormatFromFirstLine(t *testing.T) {
@@ -24,9 +26,9 @@ func TestFormatFromFirstLine(t *testing.T) {
 		{"pipe", "Happy,content,rested.", Text},
 		{"pipe", "Happy,content,rested!", Text},
 	} {
-		in := input{name: c.name}
-		if err := in.open(strings.NewReader(c.line + "\r\nmore\r\n")); err != nil || in.Format != c.want {
-			t.Errorf("%s that starts %q is %s, want %s (%v)", c.name, c.line, in.Format, c.want, err)
+		format, err := ReadOptions{}.open(&source.File{Name: c.name}, strings.NewReader(c.line+"\r\nmore\r\n"))
+		if err != nil || format != c.want {
+			t.Errorf("%s that starts %q is %s, want %s (%v)", c.name, c.line, format, c.want, err)
 		}
 	}
 }

@@ -1,68 +1,38 @@
 package data
 
 import (
-	"errors"
-	"fmt"
+	"github.com/sentigraph/sentigraph/data/internal/source"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
-// MaxRecordSize is the most bytes that one record may take up in a file. JSON
-// may also nest no deeper than 10,000 levels.
-const MaxRecordSize = 64 << 20
+// MaxRecordSize is the most bytes that one record may take up in a file. A record may
+// also have 16,384 columns or keys and 1,000,000 opinions or other items, and JSON may
+// nest 10,000 deep.
+const MaxRecordSize = source.MaxRecordSize
 
-// ErrTooLarge ends the reading of a file with a record past [MaxRecordSize].
-var ErrTooLarge = errors.New("the record is larger than the limit of 64 MiB")
+// The causes of errors that a caller may test for.
+var (
+	// ErrTooLarge, ErrTooWide and ErrTooMany are for a record past the limit of
+	// bytes, columns and items.
+	ErrTooLarge = source.ErrTooLarge
+	ErrTooWide  = source.ErrTooWide
+	ErrTooMany  = source.ErrTooMany
+	// ErrNotText is for bytes in the wrong encoding.
+	ErrNotText = textfile.ErrNotText
+	// ErrOverwrite is for an output that is also an input.
+	ErrOverwrite = atomicfile.ErrOverwrite
+)
 
-// A Problem is a bad span or label in one opinion.
-type Problem struct {
-	File string `json:"file"`
-	Line int    `json:"line,omitempty"` // from 1; 0 in a format without lines
-	ID   string `json:"id"`
-	// Role is holder, target, expression, polarity, intensity or confidence.
-	Role    string `json:"role"`
-	Message string `json:"message"`
-	// Kept says that the opinion stays in its document, as one does whose offsets
-	// are valid although its text disagrees with them.
-	Kept bool `json:"kept"`
-}
+// A Problem is a bad span or label in one opinion, and an error. It has the File, the
+// Line, the record's ID, the Role, a Message, and whether the opinion is Kept.
+type Problem = source.Problem
 
-func (p Problem) Error() string {
-	return fmt.Sprintf("%s: id %q: %s: %s", position(p.File, p.Line, 0), p.ID, p.Role, p.Message)
-}
+// A RecordError is one record that cannot be read, with its File, Line, position
+// (Record), Raw bytes and cause (Err). If the consumer keeps ranging, reading goes on
+// with the next; any other error ends the stream. Streams yield it as a *RecordError.
+type RecordError = source.RecordError
 
-// Outcome is the error's message, and what became of the opinion.
-func (p Problem) Outcome() string {
-	if p.Kept {
-		return p.Error()
-	}
-	return p.Error() + "; the opinion is dropped"
-}
-
-// A RecordError is one record that cannot be read. If the consumer keeps
-// ranging, reading goes on with the next; any other error ends the stream.
-// Streams yield it as a *RecordError.
-type RecordError struct {
-	File   string
-	Line   int    // from 1; 0 in a format without lines
-	Record int    // the position among the file's records, from 1
-	Raw    []byte // the record as the file has it, without the last line end
-	Err    error
-}
-
-func (e *RecordError) Error() string {
-	if problem, ok := e.Err.(Problem); ok {
-		return problem.Error()
-	}
-	return fmt.Sprintf("%s: %v", position(e.File, e.Line, e.Record), e.Err)
-}
-
-func (e *RecordError) Unwrap() error { return e.Err }
-
-func position(file string, line, record int) string {
-	switch {
-	case line > 0:
-		return fmt.Sprintf("%s: line %d", file, line)
-	case record > 0:
-		return fmt.Sprintf("%s: record %d", file, record)
-	}
-	return file
-}
+// A Layout is what was chosen to read of a File: its Format, Delimiter, Sheet,
+// TextFields and IDField, and what was Skipped. Its String says so in one line.
+type Layout = source.Layout

@@ -8,7 +8,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
 // ExportOptions say what [Export] reads and writes.
@@ -25,7 +27,7 @@ type ExportOptions struct {
 
 // Export converts files to another format.
 func Export(ctx context.Context, inputs []string, o ExportOptions) (Summary, error) {
-	if !isProbability(o.MinConfidence) {
+	if !source.IsProbability(o.MinConfidence) {
 		return Summary{}, fmt.Errorf("--min-confidence is %v: use a number from 0 to 1", o.MinConfidence)
 	}
 	if o.To == "" {
@@ -46,13 +48,13 @@ func Export(ctx context.Context, inputs []string, o ExportOptions) (Summary, err
 			}
 		}
 	}
-	if o.Output != "" && o.Output != stdinPath {
+	if o.Output != "" && o.Output != "-" {
 		if err := CheckOutput(o.Output, inputs, o.Read); err != nil {
 			return Summary{}, err
 		}
 		return WriteFile(o.Output, o.To, docs)
 	}
-	buffered := bufio.NewWriterSize(o.Stdout, bufferSize)
+	buffered := bufio.NewWriterSize(o.Stdout, textfile.BufferSize)
 	summary, err := WriteAll(buffered, o.To, docs)
 	if flushErr := buffered.Flush(); !errors.Is(err, flushErr) {
 		err = errors.Join(err, flushErr)

@@ -1,8 +1,9 @@
-// Package data reads and writes texts and their sentiment graphs: a file per
-// format, behind one streaming reader, [Read], and one [Writer].
+// Package data reads and writes texts and their sentiment graphs, in every [Format],
+// behind one streaming reader, [Read], and one [Writer].
 //
 // Files count offsets in code points or tokens; the documents that this package
-// hands over count bytes. docs/formats.md specifies each format.
+// hands over count bytes. Each format is a package under data/internal, whose comment
+// specifies it.
 package data
 
 import (
@@ -12,7 +13,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sentigraph/sentigraph/data/internal/absaxml"
+	"github.com/sentigraph/sentigraph/data/internal/aste"
+	"github.com/sentigraph/sentigraph/data/internal/brat"
+	"github.com/sentigraph/sentigraph/data/internal/conllu"
+	"github.com/sentigraph/sentigraph/data/internal/delimited"
+	"github.com/sentigraph/sentigraph/data/internal/doccano"
+	"github.com/sentigraph/sentigraph/data/internal/dot"
+	"github.com/sentigraph/sentigraph/data/internal/htmlview"
+	"github.com/sentigraph/sentigraph/data/internal/jgf"
+	"github.com/sentigraph/sentigraph/data/internal/jsonrecord"
+	"github.com/sentigraph/sentigraph/data/internal/labelstudio"
+	"github.com/sentigraph/sentigraph/data/internal/parquetfile"
+	"github.com/sentigraph/sentigraph/data/internal/plaintext"
+	"github.com/sentigraph/sentigraph/data/internal/sink"
+	"github.com/sentigraph/sentigraph/data/internal/source"
+	"github.com/sentigraph/sentigraph/data/internal/workbook"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
 // A Format is the name of a file format.
@@ -25,6 +43,9 @@ const (
 	ASTE      Format = "aste"       // read in either dialect, written as ASTEList
 	ASTEList  Format = "aste-list"  // spans list every token
 	ASTERange Format = "aste-range" // spans give their first and last token
+	ASQP      Format = "asqp"       // quadruples in words
+	ACOS      Format = "acos"       // quadruples in token numbers
+	XML       Format = "xml"        // of SemEval-2014, 2015 and 2016
 	Text      Format = "text"       // a record a line
 	WholeText Format = "whole"      // a record a file
 	CSV       Format = "csv"        // a row a text or, as it is written, a row an opinion
@@ -49,29 +70,44 @@ type codec struct {
 	format     Format
 	extensions []string
 	magic      string // how a file starts, if the format is not text
-	read       func(*input) error
-	write      func(io.Writer) Writer
+	read       func(*source.File) error
+	write      func(io.Writer) sink.Writer
 }
 
 var codecs = []codec{
-	{format: SemEval, extensions: []string{".json"}, read: readJSON, write: newSemEvalWriter},
-	{format: JSONL, extensions: []string{".jsonl", ".ndjson"}, read: readJSONL, write: newJSONLWriter},
-	{format: ASTE, extensions: []string{".aste"}, read: readASTE(unknownDialect), write: newASTEWriter(listed)},
-	{format: ASTEList, read: readASTE(listed), write: newASTEWriter(listed)},
-	{format: ASTERange, read: readASTE(ranged), write: newASTEWriter(ranged)},
-	{format: CoNLLU, extensions: []string{".conllu"}, read: readCoNLLU, write: newCoNLLUWriter(graph.HeadFinal)},
-	{format: CoNLLUHeadFirst, read: readCoNLLU, write: newCoNLLUWriter(graph.HeadFirst)},
-	{format: Text, extensions: []string{".txt"}, read: readText},
-	{format: WholeText, read: readWholeText},
-	{format: CSV, extensions: []string{".csv"}, read: readDelimited, write: newCSVWriter(',')},
-	{format: TSV, extensions: []string{".tsv", ".tab"}, read: readDelimited, write: newCSVWriter('\t')},
-	{format: Excel, extensions: []string{".xlsx", ".xlsm", ".xls"}, magic: "PK\x03\x04", read: readExcel},
-	{format: Parquet, extensions: []string{".parquet"}, magic: "PAR1", read: readParquet, write: newParquetWriter},
-	{format: JGF, extensions: []string{".jgf"}, write: newJGFWriter},
-	{format: DOT, extensions: []string{".dot", ".gv"}, write: newDOTWriter},
-	{format: Brat, extensions: []string{bratExtension}, read: readBratFile},
-	{format: LabelStudio, read: readJSON, write: newLabelStudioWriter},
-	{format: HTML, extensions: []string{".html", ".htm"}, write: newHTMLWriter},
+	{SemEval, []string{".json"}, "", readJSON(jsonrecord.Read, false), jsonrecord.NewArrayWriter},
+	{JSONL, []string{".jsonl", ".ndjson"}, "", readJSON(jsonrecord.ReadLines, false), jsonrecord.NewLinesWriter},
+	{ASTE, []string{".aste"}, "", with(aste.Read, aste.Either), with(aste.NewWriter, aste.Listed)},
+	{ASTEList, nil, "", with(aste.Read, aste.Listed), with(aste.NewWriter, aste.Listed)},
+	{ASTERange, nil, "", with(aste.Read, aste.Ranged), with(aste.NewWriter, aste.Ranged)},
+	{ASQP, nil, "", with(aste.Read, aste.Either), nil},
+	{ACOS, nil, "", aste.ReadACOS, nil},
+	{XML, []string{".xml"}, "", absaxml.Read, nil},
+	{CoNLLU, []string{".conllu"}, "", conllu.Read, with(conllu.NewWriter, graph.HeadFinal)},
+	{CoNLLUHeadFirst, nil, "", conllu.Read, with(conllu.NewWriter, graph.HeadFirst)},
+	{Text, []string{".txt"}, "", plaintext.ReadLines, nil},
+	{WholeText, nil, "", plaintext.ReadWhole, nil},
+	{CSV, []string{".csv"}, "", with(delimited.Read, ','), with(delimited.NewWriter, ',')},
+	{TSV, []string{".tsv", ".tab"}, "", with(delimited.Read, '\t'), with(delimited.NewWriter, '\t')},
+	{Excel, []string{".xlsx", ".xlsm", ".xls"}, workbook.Magic, workbook.Read, workbook.NewWriter},
+	{Parquet, []string{".parquet"}, parquetfile.Magic, parquetfile.Read, parquetfile.NewWriter},
+	{JGF, []string{".jgf"}, "", nil, jgf.NewWriter},
+	{DOT, []string{".dot", ".gv"}, "", nil, dot.NewWriter},
+	{Brat, []string{brat.Extension}, "", brat.Read, nil},
+	{LabelStudio, nil, "", readJSON(jsonrecord.Read, true), labelstudio.NewWriter},
+	{HTML, []string{".html", ".htm"}, "", nil, htmlview.NewWriter},
+}
+
+// with fixes a function's second argument.
+func with[A, B, R any](f func(A, B) R, b B) func(A) R {
+	return func(a A) R { return f(a, b) }
+}
+
+// readJSON lets any JSON hold the records of Label Studio and doccano.
+func readJSON(read func(*source.File, ...jsonrecord.Dialect) error, allTasks bool) func(*source.File) error {
+	return func(file *source.File) error {
+		return read(file, labelstudio.Tasks{Named: allTasks}, doccano.Records{})
+	}
 }
 
 func (f Format) codec() codec {
@@ -114,11 +150,13 @@ func ParseFormat(name string) (Format, error) {
 
 // FormatOf returns the format that a path's extension names. It looks past the
 // extension of a compressed file.
-func FormatOf(path string) (Format, bool) {
-	if compressionOf(path) != nil {
+func FormatOf(path string) (Format, bool) { return formatOfExtension(extensionOf(path)) }
+
+func extensionOf(path string) string {
+	if textfile.IsCompressed(path) {
 		path = strings.TrimSuffix(path, filepath.Ext(path))
 	}
-	return formatOfExtension(filepath.Ext(path))
+	return strings.ToLower(filepath.Ext(path))
 }
 
 func formatOfExtension(extension string) (Format, bool) {

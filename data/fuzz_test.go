@@ -47,14 +47,3 @@ func FuzzDelimited(f *testing.F) {
 func FuzzOpinionTable(f *testing.F) {
 	fuzzReader(f, "a.csv", mustWrite(f, CSV, awkwardDocs(f)), "text;polarity;expression_offsets;other_fields\n'=é\r;neg;[0:2 1:2];\"{\"\"text\"\": [1, 2]}\"\n")
 }
-
-func FuzzBrat(f *testing.F) {
-	f.Add("é b\nc d", "T1\tPositive 0 1;2 3;4 5\té b c\nT2\tTarget 6 7\td\nE1\tPositive:T1 Target:T2\nA1\tIntensity E1 Strong\n#1\tAnnotatorNotes E1\t{\"confidence\":0.5,\"a\":1}")
-	f.Fuzz(func(t *testing.T, text, standoff string) {
-		in := input{ReadOptions: ReadOptions{OnProblem: func(Problem) {}}}
-		doc := in.newDocument(strings.ToValidUTF8(text, "?"))
-		if in.addStandoff(&doc, standoff) == nil {
-			checkSound(t, []graph.Document{doc})
-		}
-	})
-}

@@ -1,7 +1,6 @@
 package data
 
 import (
-	"cmp"
 	"encoding/xml"
 	"io"
 	"os"
@@ -11,39 +10,21 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sentigraph/sentigraph/data/internal/datatest"
+	"github.com/sentigraph/sentigraph/internal/testcorpus"
 )
 
 // These tests hand our files to other people's programs, and take theirs.
-
-// python runs a script in a folder, and returns what it prints.
-func python(t *testing.T, folder, script string, args ...string) string {
-	t.Helper()
-	interpreter := os.Getenv("SENTIGRAPH_PYTHON")
-	if interpreter == "" {
-		t.Skip("set SENTIGRAPH_PYTHON to a Python with pyarrow, networkx and jsonschema")
-	}
-	cmd := exec.CommandContext(t.Context(), interpreter, append([]string{"-X", "utf8", "-c", script}, args...)...)
-	cmd.Dir, cmd.Stderr = folder, t.Output()
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return strings.TrimSpace(string(out))
-}
 
 func awkwardFolder(t *testing.T, name string, f Format) string {
 	return makeFolder(t, map[string]string{name: mustWrite(t, f, awkwardDocs(t))})
 }
 
-// The schema in testdata is our own, for the part of the format that we write.
-// SENTIGRAPH_JGF_SCHEMA names another, such as json-graph-schema_v2.json of
-// github.com/jsongraph/json-graph-specification.
-func TestJGFPassesItsSchema(t *testing.T) {
-	schema, err := filepath.Abs(cmp.Or(os.Getenv("SENTIGRAPH_JGF_SCHEMA"), filepath.Join("testdata", "jgf.schema.json")))
-	if err != nil {
-		t.Fatal(err)
-	}
-	got := python(t, awkwardFolder(t, "a.jgf", JGF), `
+// The schema is that of github.com/jsongraph/json-graph-specification.
+func TestJGFPassesThePublishedSchema(t *testing.T) {
+	schema := testcorpus.Path(t, "cases/jgf/json-graph-schema_v2.json")
+	got := datatest.Python(t, awkwardFolder(t, "a.jgf", JGF), `
 import json, sys, jsonschema
 graphs = json.load(open("a.jgf"))
 jsonschema.validate(graphs, json.load(open(sys.argv[1])))
@@ -62,7 +43,7 @@ func TestManualLoadsGraphsIntoNetworkX(t *testing.T) {
 	if recipe == nil {
 		t.Fatal("the manual has no recipe")
 	}
-	got := python(t, awkwardFolder(t, "opinions.jgf", JGF), string(recipe[1])+`
+	got := datatest.Python(t, awkwardFolder(t, "opinions.jgf", JGF), string(recipe[1])+`
 print([(len(g), g.size()) for g in graphs], graphs[2].nodes["2:4"]["label"], [e["polarity"] for *_, e in graphs[0].edges(data=True)])`)
 	if want := "[(3, 2), (2, 1), (3, 2), (0, 0)] We ['Negative', 'Neutral']"; got != want {
 		t.Errorf("got %s", got)
@@ -70,7 +51,7 @@ print([(len(g), g.size()) for g in graphs], graphs[2].nodes["2:4"]["label"], [e[
 }
 
 func TestPyarrowReadsOurParquet(t *testing.T) {
-	got := python(t, awkwardFolder(t, "a.parquet", Parquet), `
+	got := datatest.Python(t, awkwardFolder(t, "a.parquet", Parquet), `
 import pyarrow.parquet as pq
 table = pq.read_table("a.parquet")
 table.validate(full=True)
@@ -84,7 +65,7 @@ print(table.column_names, [r["stars"] for r in rows], rows[0]["opinions"][1]["co
 
 func TestReadPyarrowsParquet(t *testing.T) {
 	folder := t.TempDir()
-	python(t, folder, `
+	datatest.Python(t, folder, `
 import datetime as d, decimal, pyarrow as pa, pyarrow.parquet as pq
 table = pa.table({
     "id": pa.array([2**63, 1], pa.uint64()),
@@ -136,5 +117,15 @@ func TestGraphvizDrawsTextAsText(t *testing.T) {
 		if !slices.Contains(texts, want) {
 			t.Errorf("the picture lacks %q", want)
 		}
+	}
+}
+
+func TestOpenpyxlReadsOurWorkbook(t *testing.T) {
+	got := datatest.Python(t, awkwardFolder(t, "a.xlsx", Excel), `
+import openpyxl
+rows = list(openpyxl.load_workbook("a.xlsx").active.rows)
+print(len(rows), [(c.value, c.data_type) for c in (rows[3][0], rows[3][10], rows[3][11], rows[2][6])], rows[3][10].number_format, repr(rows[4][10].value))`)
+	if want := `6 [('=A1', 's'), ('=1+1 was great', 's'), (-5, 'n'), (0.875, 'n')] @ '😍 We did not\r\nlike the view at all.'`; got != want {
+		t.Errorf("got %s", got)
 	}
 }

@@ -1,26 +1,33 @@
 package data
 
 import (
-	"bufio"
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"os"
 	"path/filepath"
-	"strconv"
 	"sync/atomic"
 
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/sentigraph/sentigraph/data/internal/brat"
+	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
 // ReadOptions say how to read a file. The zero value suits most.
 type ReadOptions struct {
 	// Format is found from the extension or the content if it is empty.
 	Format Format
-	// TextField and IDField name keys or columns; obvious ones need no naming.
+	// TextField and IDField name keys or columns; obvious ones need no naming. Dots
+	// lead into JSON objects, as in "attributes.body".
 	TextField, IDField string
+	// TextFields name further texts, such as a survey's open questions. With more than
+	// one in all, each answer that is not blank is a document, with a field "question".
+	TextFields []string
 	// Encoding is a name such as "windows-1252". The default is UTF-8.
 	Encoding string
 	// Sheet names a workbook's sheet; an obvious one needs no naming.
@@ -32,13 +39,20 @@ type ReadOptions struct {
 	OnProblem func(Problem)
 	// OnSkip is told of each file of a folder that is not in a format to read.
 	OnSkip func(path string)
+	// OnLayout is told what was chosen to read of each file, before its first record.
+	OnLayout func(Layout)
+	// OnNote is told, at a file's end, of the records that were left out or were read
+	// in a way worth knowing, as in "skipped tasks left out (2)".
+	OnNote func(file, counts string)
+	// Trusted lifts the limits on a line's size and items, for a file of the program's own.
+	Trusted bool
 	// Strict lets no opinion with a problem through, as training needs.
 	Strict bool
 	// Annotated, if set, becomes true at the first record that has a place for
 	// opinions, even an empty one, and so is no plain text.
 	Annotated *atomic.Bool
-	// OnOpinionTable is called for each table that has a row an opinion, and so
-	// lacks the records that have none.
+	// OnOpinionTable is called for each table that has a row an opinion. One from the
+	// first version lacks the records that have none; see [ReadForScoring].
 	OnOpinionTable func()
 }
 
@@ -77,43 +91,6 @@ func ReadEach(path string, o ReadOptions) iter.Seq[iter.Seq2[graph.Document, err
 // A fileReader yields a file's records, and returns the error that ends them.
 type fileReader = func(yield func(graph.Document, error) bool) error
 
-func fileReaders(path string, oneOfMany bool, o ReadOptions) iter.Seq[fileReader] {
-	return func(use func(fileReader) bool) {
-		sources, format, err := sourcesOf(path, o)
-		if err != nil || format == Brat && len(sources) > 0 && sources[0].path != path {
-			use(func(yield func(graph.Document, error) bool) error {
-				if err != nil {
-					return err
-				}
-				in := input{ReadOptions: o, yield: yield}
-				return in.readBratFolder(path, sources)
-			})
-			return
-		}
-		for _, file := range sources {
-			if oneOfMany {
-				file.label = filepath.ToSlash(file.path)
-			}
-			read := func(yield func(graph.Document, error) bool) error {
-				in := input{ReadOptions: o, label: file.label, yield: yield}
-				return in.readFile(file.path)
-			}
-			if !use(read) {
-				return
-			}
-		}
-	}
-}
-
-// ReadFrom is [Read] for an open stream. The name is for messages, and its
-// extension tells the format.
-func ReadFrom(r io.Reader, name string, o ReadOptions) iter.Seq2[graph.Document, error] {
-	return stream(func(yield func(graph.Document, error) bool) error {
-		in := input{ReadOptions: o, name: name, yield: yield}
-		return in.read(r)
-	})
-}
-
 // ReadAll returns all the documents of [Read], or its first error.
 func ReadAll(path string, o ReadOptions) ([]graph.Document, error) {
 	var docs []graph.Document
@@ -126,117 +103,134 @@ func ReadAll(path string, o ReadOptions) ([]graph.Document, error) {
 	return docs, nil
 }
 
-// errStopped unwinds a reader whose consumer has stopped ranging.
-var errStopped = errors.New("stopped")
+// ReadFrom is [Read] for an open stream. The name is for messages, and its
+// extension tells the format.
+func ReadFrom(r io.Reader, name string, o ReadOptions) iter.Seq2[graph.Document, error] {
+	return stream(func(yield func(graph.Document, error) bool) error {
+		file := o.newFile(name, yield)
+		file.Live = true
+		return o.read(file, r)
+	})
+}
 
 // stream makes an iterator whose last item is the error, if any, that read returns.
 func stream[T any](read func(yield func(T, error) bool) error) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		if err := read(yield); err != nil && !errors.Is(err, errStopped) {
+		if err := read(yield); err != nil && !errors.Is(err, source.ErrStopped) {
 			var none T
 			yield(none, err)
 		}
 	}
 }
 
-// An input is one file being read. A format's reader takes its bytes from text,
-// keeps line up to date, and calls emit once for each record, good or bad. An
-// error that the reader returns ends the stream, and gets the position added.
-type input struct {
-	ReadOptions
-	name  string
-	label string // goes before positions in ids
-	yield func(graph.Document, error) bool
-
-	text    *bufio.Reader // UTF-8, still to be checked with CheckText, or a binary format's bytes
-	file    *os.File      // the same, if that is a plain file on disk
-	line    int
-	records int // emitted so far
-
-	offsets  codePoints // of the record being read
-	problems []Problem  // of the opinion being read
-	brat     standoff   // of the record being read
-}
-
-func (in *input) readFile(path string) error {
-	file, name, err := openFile(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	in.name = name
-	if onDisk, ok := file.(*os.File); ok {
-		if info, err := onDisk.Stat(); err == nil && info.Mode().IsRegular() {
-			in.file = onDisk
+func fileReaders(path string, oneOfMany bool, o ReadOptions) iter.Seq[fileReader] {
+	return func(use func(fileReader) bool) {
+		names, format, isFolder, err := listInput(path, o)
+		switch {
+		case err != nil:
+			use(func(func(graph.Document, error) bool) error { return err })
+			return
+		case isFolder && format == Brat:
+			use(func(yield func(graph.Document, error) bool) error {
+				file := o.newFile(path, yield)
+				file.Layout.Format = string(Brat)
+				return brat.ReadFolder(file, path, names)
+			})
+			return
+		}
+		for _, name := range names {
+			read := func(yield func(graph.Document, error) bool) error {
+				file := o.newFile(name, yield)
+				if isFolder {
+					file.Name, file.Label = filepath.Join(path, filepath.FromSlash(name)), name
+					file.Partition = partitionFields(name)
+				}
+				if oneOfMany {
+					file.Label = filepath.ToSlash(file.Name)
+				}
+				return o.readPath(file)
+			}
+			if !use(read) {
+				return
+			}
 		}
 	}
-	return in.read(file)
 }
 
-func (in *input) read(r io.Reader) error {
-	if err := in.open(r); err != nil {
-		return fmt.Errorf("%s: %w", in.name, err)
+func (o ReadOptions) newFile(name string, yield func(graph.Document, error) bool) *source.File {
+	file := &source.File{Name: name, Yield: yield, Layout: Layout{File: name}, Options: source.Options{
+		TextFields: o.TextFields, IDField: o.IDField, Sheet: o.Sheet,
+		IgnoreOpinions: o.IgnoreOpinions, Strict: o.Strict, Trusted: o.Trusted,
+		OnProblem: o.OnProblem, OnLayout: o.OnLayout, OnOpinionTable: o.OnOpinionTable,
+	}}
+	if o.TextField != "" {
+		file.TextFields = append([]string{o.TextField}, o.TextFields...)
 	}
-	if err := in.Format.codec().read(in); err != nil {
-		return fmt.Errorf("%s: %w", position(in.name, in.line, 0), err)
+	if o.Annotated != nil {
+		file.OnAnnotated = func() { o.Annotated.Store(true) }
 	}
-	return nil
+	return file
 }
 
-// open sets up in.text and settles the format.
-func (in *input) open(r io.Reader) error {
-	stored := newPeeker(r)
-	var err error
-	if in.text, err = decompress(stored); err != nil {
-		return err
-	}
-	if in.text != stored {
-		in.file = nil
-	}
-	if in.Format == "" {
-		in.Format = in.detectBinary()
-	}
-	if in.Format.codec().magic != "" {
-		return nil
-	}
-	if in.text, err = decode(in.text, in.Encoding); err != nil {
-		return err
-	}
-	if in.Format == "" {
-		in.Format = in.detectText()
-	}
-	if !in.Format.CanRead() {
-		return fmt.Errorf("cannot read %s: use --from with one of %s", in.Format, FormatNames(Format.CanRead))
-	}
-	return nil
-}
-
-func (in *input) markAnnotated() {
-	if in.Annotated != nil {
-		in.Annotated.Store(true)
-	}
-}
-
-// newDocument starts the next record, with its position for an id.
-func (in *input) newDocument(text string) graph.Document {
-	in.offsets.reset(text)
-	in.problems = in.problems[:0]
-	id := strconv.Itoa(in.records + 1)
-	if in.label != "" {
-		id = in.label + ":" + id
-	}
-	return graph.Document{ID: id, Text: text}
-}
-
-// emit hands over doc or, if err is set, rejects the record that raw spells.
-func (in *input) emit(doc graph.Document, raw []byte, err error) error {
-	in.records++
+// readPath opens the path that file.Name has.
+func (o ReadOptions) readPath(file *source.File) error {
+	content, name, err := textfile.OpenBytes(file.Name)
 	if err != nil {
-		doc = graph.Document{}
-		err = &RecordError{File: in.name, Line: in.line, Record: in.records, Raw: bytes.Clone(raw), Err: err}
+		return err
 	}
-	if !in.yield(doc, err) {
-		return errStopped
+	defer func() { _ = content.Close() }() // it was only read
+	file.Name, file.Live = name, true
+	if onDisk, ok := content.(*os.File); ok {
+		if info, err := onDisk.Stat(); err == nil && info.Mode().IsRegular() {
+			file.Disk, file.Live = onDisk, false
+		}
+	}
+	return o.read(file, content)
+}
+
+func (o ReadOptions) read(file *source.File, content io.Reader) error {
+	format, err := o.open(file, content)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.Name, err)
+	}
+	file.Layout = Layout{File: file.Name, Format: string(format)}
+	if err := format.codec().read(file); err != nil {
+		return fmt.Errorf("%s: %w", source.Place(file.Name, file.Line, 0), err)
+	}
+	if notes := file.Notes.String(); notes != "" && o.OnNote != nil {
+		o.OnNote(file.Name, notes)
 	}
 	return nil
+}
+
+// open sets up file.Text and settles the format.
+func (o ReadOptions) open(file *source.File, content io.Reader) (format Format, err error) {
+	stored := textfile.Buffer(content)
+	if file.Text, err = textfile.Decompress(stored); err != nil {
+		return "", err
+	}
+	if file.Text != stored {
+		file.Disk = nil
+	}
+	if format = o.Format; format == "" {
+		format = detectBinary(file)
+	}
+	if format.codec().magic != "" {
+		return format, nil
+	}
+	charset, err := htmlindex.Get(cmp.Or(o.Encoding, "utf-8"))
+	if err != nil {
+		return "", fmt.Errorf("unknown encoding %q: use a name such as utf-8, utf-16le, windows-1252, latin1 or shift_jis", o.Encoding)
+	}
+	file.Text = textfile.Decode(file.Text, charset)
+	if format == "" {
+		if kind := foreignKind(file); kind != "" {
+			return "", fmt.Errorf("this is %s, which is not read: convert it, or name a format with --from", kind)
+		}
+		format = detectText(file)
+	}
+	if !format.CanRead() {
+		return "", fmt.Errorf("cannot read %s: use --from with one of %s", format, FormatNames(Format.CanRead))
+	}
+	return format, nil
 }

@@ -1,7 +1,6 @@
 package data
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -16,50 +15,13 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/sentigraph/sentigraph/data/internal/datatest"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
-// sketch spells documents as "id|text|field=value|holder/target/expression/Polarity",
-// a line each. A span's fragments are joined by "+".
-func sketch(docs []graph.Document) string {
-	var lines []string
-	for _, doc := range docs {
-		parts := []string{doc.ID, doc.Text}
-		for _, field := range doc.Fields {
-			parts = append(parts, field.Name+"="+string(field.Value))
-		}
-		for _, opinion := range doc.Opinions {
-			part := ""
-			for _, role := range graph.Roles {
-				var texts []string
-				for _, f := range opinion.Span(role) {
-					texts = append(texts, doc.Text[f.Start:f.End])
-				}
-				part += strings.Join(texts, "+") + "/"
-			}
-			parts = append(parts, part+opinion.Polarity.String())
-		}
-		lines = append(lines, strings.Join(parts, "|"))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func compressed(t *testing.T, extension, content string) string {
-	t.Helper()
-	var out bytes.Buffer
-	w, err := compressionOf(extension).writer(&out)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = io.WriteString(w, content)
-	if err := errors.Join(err, w.Close()); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
-// workbook makes an .xlsx of sheets, each a name followed by its rows.
-func workbook(t testing.TB, sheets ...[]any) string {
+// makeWorkbook makes an .xlsx of sheets, each a name followed by its rows.
+func makeWorkbook(t testing.TB, sheets ...[]any) string {
 	t.Helper()
 	book := excelize.NewFile()
 	var err error
@@ -106,6 +68,12 @@ func readCases(t *testing.T) []readCase {
 
 		{"lines", "a.txt", "one\r\n\n[two]\rthree", ReadOptions{}, "1|one\n2|\n3|[two]\n4|three"},
 		{"text that starts like JSON", "", "[sic] fine\n{really}\n", ReadOptions{}, "1|[sic] fine\n2|{really}"},
+		{"text that starts like markup", "", "<b>Nice</b>\n<3 it\n", ReadOptions{}, "1|<b>Nice</b>\n2|<3 it"},
+		{"JSONL that Spark names .txt", "part-0.txt", `{"sent_id":"a","text":"ok","opinions":[]}`, ReadOptions{}, "a|ok"},
+		{"ACOS", "a.tsv", "bad tea\t1,2 TEA#TASTE 0 0,1\n", ReadOptions{}, "1|bad tea|/tea/bad/Negative"},
+		{"ASQP", "a.txt", "bad tea####[['tea', 'drinks', 'negative', 'bad']]\n", ReadOptions{}, "1|bad tea|/tea/bad/Negative"},
+		{"XML without a name", "", "<sentences><sentence id='a'><text>ok</text></sentence></sentences>", ReadOptions{}, "a|ok"},
+		{"doccano", "a.jsonl", `{"id":4,"text":"so bad","label":[[3,6,"Negative"]]}`, ReadOptions{}, "4|so bad|//bad/Negative"},
 		{"whole", "a.txt", "one\r\ntwo\n", ReadOptions{Format: WholeText}, "a.txt|one\r\ntwo\n"},
 		{"gzip", "a.jsonl.gz", compressed(t, ".gz", `{"text":"a"}`), ReadOptions{}, "1|a"},
 		{"zstd without a name", "", compressed(t, ".zst", `{"text":"a"}`), ReadOptions{}, "1|a"},
@@ -129,8 +97,8 @@ func readCases(t *testing.T) []readCase {
 		{"TSV whose stray quotes pair up", "a.tsv", "text\tn\n\"Never\t1\nagain\"\t2\n", ReadOptions{}, "1|\"Never|n=\"1\"\n2|again\"|n=\"2\""},
 		{"spaces after commas", "a.csv", "id, text, stars\na, \"Nice, clean\", 5\nb, \"Cold\ntea\", 1\n", ReadOptions{}, table},
 		{"no header", "a.tsv", "Fine, thanks\t0\tx\nBad, sorry\t1\ty\n", ReadOptions{TextField: "1", IDField: "3"}, "x|Fine, thanks|column_2=\"0\"\ny|Bad, sorry|column_2=\"1\""},
-		{"Excel", "a.xlsx", workbook(t, []any{"Notes", []any{"Exported in May"}}, reviews), ReadOptions{}, table},
-		{"Excel without a name", "", workbook(t, []any{"Old", []any{"text"}, []any{"x"}}, reviews), ReadOptions{Sheet: "reviews"}, table},
+		{"Excel", "a.xlsx", makeWorkbook(t, []any{"Notes", []any{"Exported in May"}}, reviews), ReadOptions{}, table},
+		{"Excel without a name", "", makeWorkbook(t, []any{"Old", []any{"text"}, []any{"x"}}, reviews), ReadOptions{Sheet: "reviews"}, table},
 
 		{"Label Studio's export", "a.json", `[{"id":9,"data":{"text":"😍 We love tea and buns"},"predictions":[4],"annotations":[
 			{"result":[
@@ -175,12 +143,12 @@ func TestReadErrors(t *testing.T) {
 	}{
 		{"a.jsonl", "{\"text\":\"a\"}\n{\"text\":\n{\"text\":\"c\"}\n", ReadOptions{}, 2, `{"text":`, "a.jsonl: line 2: invalid JSON"},
 		{"a.jsonl", "{\"text\":\"a\"}{\"text\":\"b\"}", ReadOptions{}, 0, `{"text":"a"}{"text":"b"}`, "more on the line"},
-		{"a.jsonl", "{\"text\":\"a\"}\n{\"title\":\"b\"}\n", ReadOptions{}, 1, `{"title":"b"}`, `no field "text"`},
+		{"a.jsonl", "{\"text\":\"a\"}\n{\"review\":\"b\"}\n", ReadOptions{}, 1, `{"review":"b"}`, `no field "text"`},
 		{"a.jsonl", `{"text":"a","text":"b"}`, ReadOptions{}, 0, `{"text":"a","text":"b"}`, "duplicate"},
-		{"a.jsonl", `{"a":"x","b":"y"}`, ReadOptions{}, 0, `{"a":"x","b":"y"}`, `--text-field: the fields are "a", "b"`},
+		{"a.jsonl", `{"a":"x","b":"y"}`, ReadOptions{}, 0, "", `several: the fields are "a", "b"`},
 		{"a.json", `[{"text":"a"},{"text":5},{"text":"c"}]`, ReadOptions{}, 2, `{"text":5}`, "a.json: record 2: the text"},
 		{"a.json", "[{\"text\":\"caf\xe9\"}]", ReadOptions{}, 0, "{\"text\":\"caf\xe9\"}", "--encoding"},
-		{"a.json", `{"status":"ok","data":[{"text":"a"}]}`, ReadOptions{}, 0, `{"status":"ok","data":[{"text":"a"}]}`, `inside "data"`},
+		{"a.json", `{"status":"ok","feed":{"entry":[{"text":"a"}]}}`, ReadOptions{}, 0, "", `inside "feed.entry"`},
 		{"a.jsonl", `{"text":"a","n":NaN}`, ReadOptions{}, 0, `{"text":"a","n":NaN}`, "no NaN"},
 		{"a.json", `[{"text":"a"},`, ReadOptions{}, 1, "", "a.json: record 2: invalid JSON"},
 		{"a.json", `[{"text":"a"}`, ReadOptions{}, 1, "", "unexpected EOF"},
@@ -200,10 +168,16 @@ func TestReadErrors(t *testing.T) {
 		{"a.csv", "text,text\na,b\n", ReadOptions{}, 0, "", `2 columns are named "text"`},
 		{"a.csv", "id,text\n1,a\n", ReadOptions{IDField: "key"}, 0, "", `no field "key" for --id-field`},
 		{"a.csv", "1,The room was fine\n2,The tea was not\n", ReadOptions{}, 0, "", "its number if there is no header"},
-		{"a.xlsx", workbook(t, []any{"May", []any{"text"}}, []any{"June", []any{"text"}}), ReadOptions{}, 0, "", `--sheet: the sheets are ["May" "June"]`},
+		{"a.xlsx", makeWorkbook(t, []any{"May", []any{"text"}}, []any{"June", []any{"text"}}), ReadOptions{}, 0, "", `--sheet: the sheets are ["May" "June"]`},
 		{"a.xlsx", "id,text\n", ReadOptions{}, 0, "", "not a whole Excel workbook"},
-		{"a.xls", oleMagic, ReadOptions{}, 0, "", "save it as a plain .xlsx"},
+		{"a.xls", "\xd0\xcf\x11\xe0", ReadOptions{}, 0, "", "save it as a plain .xlsx"},
 		{"a.parquet", "PAR1 cut short", ReadOptions{}, 0, "", "not a whole Parquet file"},
+		{"a.json", `{"graphs":[{"label":"a b"}]}`, ReadOptions{}, 0, "", "JSON Graph Format"},
+		{"", "<!DOCTYPE html>\n<p>Nice", ReadOptions{}, 0, "", "cannot read html"},
+		{"a.xls.txt", "<?xml version=\"1.0\"?>\n<rss>", ReadOptions{}, 0, "", "markup that starts with <rss>"},
+		{"a.txt", "%PDF-1.7\n", ReadOptions{}, 0, "", "this is a PDF"},
+		{"a.yaml", "- text: Nice\n", ReadOptions{}, 0, "", "this is YAML"},
+		{"", "digraph opinions {\n", ReadOptions{}, 0, "", "cannot read dot"},
 		{"a.dot", "digraph {}", ReadOptions{}, 0, "", "cannot read dot"},
 	} {
 		docs, errs := collect(ReadFrom(strings.NewReader(c.content), c.file, c.options))
@@ -240,7 +214,7 @@ func TestProblems(t *testing.T) {
 			kept := c.kept && !strict
 			var problems []Problem
 			docs := mustRead(t, "f.jsonl", record, ReadOptions{Strict: strict, OnProblem: func(p Problem) { problems = append(problems, p) }})
-			if len(problems) != 1 || problems[0] != (Problem{"f.jsonl", 1, "s", c.role, problems[0].Message, kept}) || (len(docs[0].Opinions) == 1) != kept {
+			if len(problems) != 1 || problems[0] != (Problem{File: "f.jsonl", Line: 1, ID: "s", Role: c.role, Message: problems[0].Message, Kept: kept}) || (len(docs[0].Opinions) == 1) != kept {
 				t.Errorf("%s, strict %v: %+v, %s", c.opinion, strict, problems, sketch(docs))
 			}
 			_, errs := collect(ReadFrom(strings.NewReader(record), "", ReadOptions{Strict: strict}))
@@ -267,7 +241,7 @@ func TestEndlessRecordIsRefused(t *testing.T) {
 	for file, start := range map[string]string{"a.json": `[{"text":"`, "a.txt": "", "a.csv": "id,text\n1,"} {
 		rest := &endless{unit: "a"}
 		_, errs := collect(ReadFrom(io.MultiReader(strings.NewReader(start), rest), file, ReadOptions{}))
-		if len(errs) != 1 || !errors.Is(errs[0], ErrTooLarge) || rest.given > 2*MaxRecordSize+bufferSize {
+		if len(errs) != 1 || !errors.Is(errs[0], ErrTooLarge) || rest.given > 2*MaxRecordSize+textfile.BufferSize {
 			t.Errorf("%s: %v after %d bytes", file, errs, rest.given)
 		}
 	}
@@ -329,6 +303,22 @@ func TestFolder(t *testing.T) {
 	}
 }
 
+func TestPartitionedFolder(t *testing.T) {
+	files := map[string]string{
+		"inn=Sol%2FMar/year=2024/part-0.parquet":             mustWrite(t, Parquet, []graph.Document{{ID: "a", Text: "Warm"}}),
+		"inn=__HIVE_DEFAULT_PARTITION__/text=x/part-0.jsonl": `{"id":"b","text":"Cold"}`,
+		"about.xml": "<about/>",
+	}
+	docs, err := ReadAll(makeFolder(t, files), ReadOptions{})
+	if got := sketch(docs); err != nil || got != `a|Warm|inn="Sol/Mar"|year="2024"`+"\n"+`b|Cold|inn=null|input_text="x"` {
+		t.Errorf("%s, %v", got, err)
+	}
+	files["_delta_log/0.json"] = "{}"
+	if _, err := ReadAll(makeFolder(t, files), ReadOptions{}); err == nil || !strings.Contains(err.Error(), "Delta Lake") {
+		t.Errorf("with a log: %v", err)
+	}
+}
+
 func TestBratFromElsewhere(t *testing.T) {
 	folder := makeFolder(t, map[string]string{
 		"a.txt": "😍 We love tea and buns, not\nrain at all",
@@ -363,4 +353,20 @@ func TestRows(t *testing.T) {
 	if want := []string{`1 ["Fine, \"sir\"" "1"] <nil>`, `3 ["a\nb" "2,3"] <nil>`, `5 ["c" "4"] <nil>`}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q", got)
 	}
+}
+
+var sketch = datatest.Sketch
+
+func compressed(t *testing.T, extension, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "a"+extension)
+	err := textfile.Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
+	})
+	stored, errRead := os.ReadFile(path)
+	if err := errors.Join(err, errRead); err != nil {
+		t.Fatal(err)
+	}
+	return string(stored)
 }

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
+	"github.com/sentigraph/sentigraph/data/internal/brat"
+	"github.com/sentigraph/sentigraph/data/internal/rawjson"
+	"github.com/sentigraph/sentigraph/data/internal/sink"
+	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
-	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
 // A Writer writes documents in one format, the same bytes for the same
@@ -72,87 +74,40 @@ func drain(w Writer, docs iter.Seq2[graph.Document, error]) (Summary, error) {
 // WriteFile writes a stream of documents to a path, whole or not at all. A name
 // that ends in .gz or .zst is compressed. For brat the path is a new or empty folder.
 func WriteFile(path string, f Format, docs iter.Seq2[graph.Document, error]) (summary Summary, err error) {
-	if f == Brat {
-		return writeBratFolder(path, docs)
+	switch extension := extensionOf(path); {
+	case f == Brat:
+		err = brat.WriteFolder(path, func(w sink.Writer) error {
+			summary, err = drain(checkedWriter{w}, docs)
+			return err
+		})
+	case f == Excel && (extension == ".xls" || extension == ".xlsm"):
+		err = fmt.Errorf("write %s: Excel would not open it under that name: end it in .xlsx", path)
+	default:
+		err = textfile.Write(path, func(w io.Writer) error {
+			summary, err = WriteAll(w, f, docs)
+			return err
+		})
 	}
-	err = WriteTo(path, func(w io.Writer) error {
-		summary, err = WriteAll(w, f, docs)
-		return err
-	})
 	return summary, err
-}
-
-// WriteTo is [WriteFile] for any content.
-func WriteTo(path string, write func(io.Writer) error) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		c := compressionOf(path)
-		if c == nil {
-			return write(w)
-		}
-		compressed, err := c.writer(w)
-		if err != nil {
-			return err
-		}
-		if err := write(compressed); err != nil {
-			return err
-		}
-		return compressed.Close()
-	})
 }
 
 // Dropped lists what w's format has had no place for, as in "ids (20), holders
 // (3)". It is empty if nothing was lost.
 func Dropped(w Writer) string {
-	if checked, ok := w.(checkedWriter); ok {
-		w = checked.Writer
-	}
-	if lossy, ok := w.(interface{ dropped() string }); ok {
-		return lossy.dropped()
+	if lossy, ok := w.(sink.Writer); ok {
+		return lossy.Dropped()
 	}
 	return ""
 }
 
-// losses counts what a writer leaves out. Embedding it makes [Dropped] work.
-type losses struct {
-	kinds  []string
-	counts []int
-}
-
-func (l *losses) dropIf(lost bool, kind string) {
-	if !lost {
-		return
-	}
-	i := slices.Index(l.kinds, kind)
-	if i < 0 {
-		i = len(l.kinds)
-		l.kinds, l.counts = append(l.kinds, kind), append(l.counts, 0)
-	}
-	l.counts[i]++
-}
-
-func (l *losses) dropped() string {
-	parts := make([]string, len(l.kinds))
-	for i, kind := range l.kinds {
-		parts[i] = fmt.Sprintf("%s (%d)", kind, l.counts[i])
-	}
-	return strings.Join(parts, ", ")
-}
-
 // A checkedWriter lets each format's writer trust its documents.
-type checkedWriter struct{ Writer }
-
-func (w checkedWriter) Write(doc graph.Document) error {
-	if err := checkDocument(&doc); err != nil {
-		return fmt.Errorf("write id %q: %w", doc.ID, err)
-	}
-	return w.Writer.Write(doc)
-}
+type checkedWriter struct{ sink.Writer }
 
 func checkDocument(doc *graph.Document) error {
 	if !utf8.ValidString(doc.Text) {
 		return errors.New("the text is not UTF-8")
 	}
-	if doc.NumericID && !isValidNumber(doc.ID) {
+	if doc.NumericID && !rawjson.IsValidNumber(doc.ID) {
 		return errors.New("the id is marked as a number but is not one")
 	}
 	isEdge := func(i int) bool {
@@ -160,7 +115,7 @@ func checkDocument(doc *graph.Document) error {
 	}
 	for i := range doc.Opinions {
 		opinion := &doc.Opinions[i]
-		if int(opinion.Polarity) >= len(graph.Polarities) || int(opinion.Intensity) >= len(graph.Intensities) || !isProbability(opinion.Confidence) {
+		if int(opinion.Polarity) >= len(graph.Polarities) || int(opinion.Intensity) >= len(graph.Intensities) || !source.IsProbability(opinion.Confidence) {
 			return errors.New("an opinion's polarity, intensity or confidence is out of range")
 		}
 		for _, role := range graph.Roles {
@@ -174,44 +129,9 @@ func checkDocument(doc *graph.Document) error {
 	return nil
 }
 
-// A recordWriter writes a format whose records are spelled one at a time:
-// header, records with a terminator each and separators between, footer.
-type recordWriter struct {
-	losses
-	w                                     io.Writer
-	appendRecord                          func([]byte, *graph.Document, *codePoints) ([]byte, error)
-	header, separator, terminator, footer string
-
-	doc     graph.Document // kept here so that it is not allocated for each call
-	offsets codePoints
-	buffer  []byte
-	started bool
-}
-
-func (w *recordWriter) Write(doc graph.Document) error {
-	before := w.header
-	if w.started {
-		before = w.separator
-	}
-	w.doc = doc
-	w.offsets.reset(doc.Text)
-	b, err := w.appendRecord(append(w.buffer[:0], before...), &w.doc, &w.offsets)
-	if err != nil {
+func (w checkedWriter) Write(doc graph.Document) error {
+	if err := checkDocument(&doc); err != nil {
 		return fmt.Errorf("write id %q: %w", doc.ID, err)
 	}
-	w.buffer, w.started = append(b, w.terminator...), true
-	_, err = w.w.Write(w.buffer)
-	return err
-}
-
-func (w *recordWriter) Close() error {
-	end := w.footer
-	if !w.started {
-		end = strings.Replace(w.header+w.footer, "\n\n", "", 1) // an empty list is []
-	}
-	if end == "" {
-		return nil
-	}
-	_, err := io.WriteString(w.w, end)
-	return err
+	return w.Writer.Write(doc)
 }

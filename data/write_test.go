@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sentigraph/sentigraph/data/internal/choose"
 	"github.com/sentigraph/sentigraph/graph"
 )
 
@@ -100,13 +101,14 @@ func TestWriteASTE(t *testing.T) {
 
 func TestWriteCSV(t *testing.T) {
 	rows, err := csv.NewReader(strings.NewReader(mustWrite(t, CSV, awkwardDocs(t)))).ReadAll()
-	if err != nil || len(rows) != 5 {
+	if err != nil || len(rows) != 6 {
 		t.Fatal(rows, err)
 	}
 	for i, want := range map[int]string{
 		0: "sent_id|holder|target|expression|polarity|intensity|confidence|holder_offsets|target_offsets|expression_offsets|text|stars|tags|other_fields",
 		2: `../../x||room &amp; bar|\N meh|Neutral|Standard|0.875||[20:34]|[35:41]|The <b>"deluxe"</b> room &amp; bar \N meh|2|["a"]|`,
 		3: "'=A1||'=1+1|great|Positive|Standard|||[0:4]|[9:14]|'=1+1 was great|-5|'@b|",
+		5: "|||||||||||0|true|",
 	} {
 		if got := strings.Join(rows[i], "|"); got != want {
 			t.Errorf("row %d is %s", i, got)
@@ -116,9 +118,9 @@ func TestWriteCSV(t *testing.T) {
 
 func TestFieldsThatComeLateAreKept(t *testing.T) {
 	const opinions = `"text":"a","opinions":[{"Polar_expression":[["a"],["0:1"]],"Polarity":"pos"}]`
-	docs := mustRead(t, "", strings.Repeat(`{"id":1,"n":1,`+opinions+"}\n", sampleRecords)+`{"id":"z","n":"one","late":true,`+opinions+"}", ReadOptions{})
+	docs := mustRead(t, "", strings.Repeat(`{"id":1,"n":1,`+opinions+"}\n", choose.SampleRecords)+`{"id":"z","n":"one","late":true,`+opinions+"}", ReadOptions{})
 	if back := roundTrip(t, Parquet, docs); !reflect.DeepEqual(back, docs) {
-		t.Errorf("Parquet: %s", sketch(back[sampleRecords:]))
+		t.Errorf("Parquet: %s", sketch(back[choose.SampleRecords:]))
 	}
 	if out := mustWrite(t, CSV, docs); !strings.HasSuffix(out, `,a,one,"{""late"":true}"`+"\n") {
 		t.Errorf("CSV ends in %q", out[len(out)-60:])

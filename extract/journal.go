@@ -19,6 +19,7 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
 // The files in a journal's folder.
@@ -196,7 +197,7 @@ func (j *journal) publish(ctx context.Context, format data.Format) (dropped stri
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
-	if format == data.JSONL && !data.IsCompressed(j.output) {
+	if format == data.JSONL && !textfile.IsCompressed(j.output) {
 		return "", j.rename()
 	}
 	info, err := j.records.Stat()

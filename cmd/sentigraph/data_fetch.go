@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/data/semeval"
 )
 
 const defaultTaskFolder = "semeval22"
 
 func newDataFetchCommand() *cobra.Command {
-	var options data.FetchOptions
+	var options semeval.FetchOptions
 	var dir string
 	cmd := &cobra.Command{
 		Use:   "fetch [SET...]",
@@ -28,7 +28,7 @@ task's scripts and put them beside the others, as mpqa and darmstadt_unis.`,
 		RunE: func(cmd *cobra.Command, sets []string) error {
 			options.Sets = sets
 			options.Notify = func(message string) { cmd.PrintErrln(message) }
-			paths, err := data.Fetch(cmd.Context(), dir, options)
+			paths, err := semeval.Fetch(cmd.Context(), dir, options)
 			if err != nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
 	"github.com/sentigraph/sentigraph/models/lexicon/learn"
 )
@@ -79,5 +80,5 @@ func writeLexiconOutput(cmd *cobra.Command, output string, inputs []string, o da
 	if err := data.CheckOutput(output, inputs, o); err != nil {
 		return err
 	}
-	return data.WriteTo(output, write)
+	return textfile.Write(output, write)
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/data/semeval"
 )
 
 func newSubmitCommand() *cobra.Command {
@@ -22,7 +22,7 @@ and each file has exactly the ids and texts of its gold file.`,
 		Example: "  sentigraph submit predictions --gold semeval22 -o submission.zip",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			submission, err := data.ReadSubmission(args[0], goldDir, split)
+			submission, err := semeval.ReadSubmission(args[0], goldDir, split)
 			if err != nil {
 				return err
 			}

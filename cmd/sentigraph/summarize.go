@@ -17,6 +17,7 @@ import (
 	"github.com/sentigraph/sentigraph/extract/summary"
 	"github.com/sentigraph/sentigraph/extract/summary/aspect"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
@@ -101,7 +102,7 @@ func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.output == "" || f.output == "-" {
 		return write(safeStdout(cmd))
 	}
-	return data.WriteTo(f.output, write)
+	return textfile.Write(f.output, write)
 }
 
 // check also settles the format.

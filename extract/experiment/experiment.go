@@ -30,7 +30,7 @@ import (
 // A Job carries out a plan.
 type Job struct {
 	Plan Plan
-	// Data is the folder of the task's sets, as data.Fetch lays it out.
+	// Data is the folder of the task's sets, as semeval.Fetch lays it out.
 	Data string
 	// Output is the folder for the table's files and the runs. Plans may share one.
 	Output string

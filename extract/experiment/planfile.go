@@ -11,7 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 	"github.com/sentigraph/sentigraph/internal/tomlfile"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 	"github.com/sentigraph/sentigraph/models/train"
@@ -25,7 +25,7 @@ func PlanText(nameOrPath string) ([]byte, error) {
 	if content, err := builtIn.ReadFile("plans/" + nameOrPath + ".toml"); err == nil {
 		return content, nil
 	}
-	file, err := data.Open(nameOrPath, "")
+	file, err := textfile.Open(nameOrPath)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("no plan %q: give monolingual, multilingual, crosslingual, transfer or the path of a plan's file", nameOrPath)
 	}

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract/summary/internal/table"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/formula"
 	"github.com/sentigraph/sentigraph/internal/plural"
 )
 
@@ -33,7 +33,7 @@ func (s *Summary) WriteCSV(w io.Writer) error {
 			cells = slices.Insert(cells, 1, value)
 		}
 		for i := range cells {
-			cells[i] = data.InertCell(cells[i])
+			cells[i] = formula.EscapeUnlessNumber(cells[i])
 		}
 		_ = out.Write(cells) // Error returns it
 	}

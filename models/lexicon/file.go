@@ -12,7 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 
 // Load is Read for a file, which may be compressed.
 func Load(path string) (*Lexicon, error) {
-	file, err := data.Open(path, "")
+	file, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 	"github.com/sentigraph/sentigraph/internal/tomlfile"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/encoder"
@@ -163,7 +164,7 @@ func (r Recipe) Check() error {
 // ReadRecipe reads a recipe's TOML file. Its paths are relative to the file, but
 // its data's to dataFolder unless that is empty.
 func ReadRecipe(path, dataFolder string) (Recipe, error) {
-	file, err := data.Open(path, "")
+	file, err := textfile.Open(path)
 	if err != nil {
 		return Recipe{}, err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
 // A Definition is an aspect that a user names, with examples of its targets.
@@ -30,7 +31,7 @@ const maxDefinitionBytes = 1 << 20
 // dropped, so a YAML map of lists and TOML read the same. So do a JSON object of lists
 // and a .csv or .tsv table. A name may come again, and # starts a line of comment.
 func ReadDefinitions(path string) ([]Definition, error) {
-	file, err := data.Open(path, "")
+	file, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func parseDefinitions(path string, content []byte) ([]Definition, error) {
 	switch format, _ := data.FormatOf(path); {
 	case len(content) > maxDefinitionBytes:
 		err = errors.New("a list of aspects may be at most 1 MiB")
-	case data.CheckText(content) != nil:
+	case textfile.Check(content) != nil:
 		err = errors.New("it is not UTF-8 text: save it as that")
 	case format == data.CSV || format == data.TSV:
 		err = d.addTable(path)

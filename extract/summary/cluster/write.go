@@ -14,6 +14,7 @@ import (
 	"github.com/sentigraph/sentigraph/extract/summary/internal/table"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/formula"
 	"github.com/sentigraph/sentigraph/internal/plural"
 )
 
@@ -103,7 +104,7 @@ func writeTable(w io.Writer, format data.Format, docs []graph.Document) error {
 	for _, doc := range docs {
 		for _, field := range doc.Fields {
 			if _, ok := columns[field.Name]; !ok {
-				columns[field.Name], header = len(header), append(header, data.InertCell(field.Name))
+				columns[field.Name], header = len(header), append(header, formula.EscapeUnlessNumber(field.Name))
 			}
 		}
 	}
@@ -118,9 +119,9 @@ func writeTable(w io.Writer, format data.Format, docs []graph.Document) error {
 	row := make([]string, len(header))
 	for _, doc := range docs {
 		clear(row)
-		row[0], row[1] = data.InertCell(doc.ID), data.InertCell(doc.Text)
+		row[0], row[1] = formula.EscapeUnlessNumber(doc.ID), formula.EscapeUnlessNumber(doc.Text)
 		for _, field := range doc.Fields {
-			row[columns[field.Name]] = data.InertCell(data.FieldText(field))
+			row[columns[field.Name]] = formula.EscapeUnlessNumber(data.FieldText(field))
 		}
 		_ = out.Write(row)
 	}

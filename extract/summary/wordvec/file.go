@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 // The file is binary if ".bin" is in its name. Otherwise each line is a word and its
 // numbers, and the first, with the number of words and their width, is optional.
 func Read(ctx context.Context, path string, words []string) ([][]float32, error) {
-	file, err := data.Open(path, "")
+	file, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (r *reader) readLine() error {
 	var fields []string
 	for len(fields) == 0 {
 		line, err := r.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) || data.CheckText(line) != nil {
+		if errors.Is(err, bufio.ErrBufferFull) || textfile.Check(line) != nil {
 			return errors.New("it is not a line of UTF-8 text: a binary word2vec file needs .bin in its name")
 		} else if err != nil && (err != io.EOF || len(line) == 0) {
 			return err

@@ -1,0 +1,144 @@
+// Package choose decides, for tables and JSON alike, which fields hold the texts and
+// the ids. It looks at the names and the values of a file's first 1,000 records.
+//
+// The text is the field "text"; or else the one with a usual name that does not hold
+// numbers; or else the only one that holds varied words. Where two are plausible, the
+// error lists them.
+package choose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sentigraph/sentigraph/data/internal/source"
+)
+
+// A Choice is the fields to read.
+type Choice struct {
+	Texts []*Field
+	// ID is nil if the records have none.
+	ID *Field
+	// Named says that the user or a usual name picked the texts, not their values alone.
+	Named bool
+}
+
+// An AmbiguousError says that the texts could be in more than one field.
+type AmbiguousError struct{ Fields []string }
+
+func (e *AmbiguousError) Error() string {
+	return "cannot tell which field is the text; name it with --text-field, or repeat that to read several: " + ListFields(e.Fields)
+}
+
+// Choose returns the fields that the options name or, failing that, the obvious ones.
+func (s *Sample) Choose(o source.Options) (c Choice, err error) {
+	if o.IDField == "" {
+		c.ID = cmp.Or(s.Find(source.IDKey), s.Find("id"))
+	} else if c.ID = s.Find(o.IDField); c.ID == nil {
+		return c, fmt.Errorf("no field %q for --id-field: %s", o.IDField, ListFields(namesOf(s.Fields)))
+	}
+	for _, name := range o.TextFields {
+		f := s.Find(name)
+		if f == nil {
+			return c, fmt.Errorf("no field %q for --text-field: %s", name, ListFields(namesOf(s.Fields)))
+		}
+		if !slices.Contains(c.Texts, f) {
+			c.Texts = append(c.Texts, f)
+		}
+	}
+	if c.Named = len(c.Texts) > 0; c.Named {
+		return c, nil
+	}
+
+	found := s.plausibleTexts(c.ID)
+	switch len(found) {
+	case 0:
+		return c, fmt.Errorf("no field seems to hold texts; name one with --text-field: %s", ListFields(namesOf(s.Fields)))
+	case 1:
+		c.Texts, c.Named = found, found[0].hasTextName()
+		return c, nil
+	}
+	return c, &AmbiguousError{namesOf(found)}
+}
+
+// Find returns the field that a user means by a name, or nil.
+func (s *Sample) Find(name string) *Field {
+	if f := s.byName[name]; f != nil {
+		return f
+	}
+	if i := slices.IndexFunc(s.Fields, func(f *Field) bool { return Spells(f.Name, name) }); i >= 0 {
+		return s.Fields[i]
+	}
+	if found := where(s.Fields, func(f *Field) bool { return f.Alias != "" && Spells(f.Alias, name) }); len(found) == 1 {
+		return found[0]
+	}
+	return nil
+}
+
+func (s *Sample) plausibleTexts(id *Field) []*Field {
+	fields := where(s.Fields, func(f *Field) bool { return f != id && !f.Unnamed })
+	prose := where(fields, (*Field).holdsProse)
+	// Our own files have "text" whatever it holds.
+	if text := s.Find(source.TextKey); text != nil && (!text.HoldsNumbers() || len(prose) == 0 || s.Find(source.OpinionsKey) != nil) {
+		return []*Field{text}
+	}
+
+	named := where(fields, (*Field).hasTextName)
+	if usable := where(named, func(f *Field) bool { return !f.HoldsNumbers() }); len(usable) > 0 {
+		usable = prefer(usable, func(f *Field) bool { return len(f.Path) == 1 })
+		usable = prefer(usable, func(f *Field) bool { return !isReplyName(f.Name) })
+		usable = prefer(usable, func(f *Field) bool { return f.filled > 0 && !f.isConstant() })
+		if len(usable) > 1 {
+			return usable
+		}
+		return where(fields, func(f *Field) bool { return f == usable[0] || f.outdoes(usable[0]) })
+	}
+
+	wordy := where(fields, func(f *Field) bool {
+		return f.HoldsWords() && !f.isConstant() && nearlyEmpty*f.filled >= s.Records
+	})
+	switch {
+	case len(prose) > 0:
+		return where(wordy, (*Field).HoldsPhrases)
+	case len(named) > 0 && len(wordy) > 0: // a column of ratings called "review" does not make the hotel's name a text
+		return append(named, wordy...)
+	case len(wordy) > 0:
+		return wordy
+	}
+	// A review may be "10/10", but "comments" with numbers is a count.
+	return where(named, func(f *Field) bool { return f.wordy > 0 || s.Records == 1 && !strings.HasSuffix(f.Name, "s") })
+}
+
+// nearlyEmpty is the number of records for each value past which a field without a
+// usual name is not the text.
+const nearlyEmpty = 20
+
+func (f *Field) hasTextName() bool { return IsTextName(f.Path[len(f.Path)-1]) }
+
+// outdoes reports whether f's values put in doubt a field with a usual name: f has
+// prose where that has one value, single words, or a fifth as many.
+func (f *Field) outdoes(named *Field) bool {
+	isPoor := named.isConstant() || !named.HoldsPhrases() || 5*named.filled < f.filled
+	return isPoor && f.holdsProse() && f.filled > 1 && !isReplyName(f.Name)
+}
+
+func where(fields []*Field, test func(*Field) bool) []*Field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f *Field) bool { return !test(f) })
+}
+
+// prefer returns the fields that pass the test, or all if none does.
+func prefer(fields []*Field, test func(*Field) bool) []*Field {
+	if passed := where(fields, test); len(passed) > 0 {
+		return passed
+	}
+	return fields
+}
+
+func namesOf(fields []*Field) []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	return names
+}

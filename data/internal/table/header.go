@@ -1,0 +1,121 @@
+package table
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sentigraph/sentigraph/data/internal/choose"
+	"github.com/sentigraph/sentigraph/data/internal/source"
+)
+
+// mostTitles is how many rows may stand above a header.
+const mostTitles = 30
+
+// FindHeader returns the place of the header among a table's first rows, or -1 if
+// the user numbers the columns. names are the text columns that the user gave.
+func FindHeader(rows []Row, names []string) int {
+	if isNumbered(names) {
+		return -1
+	}
+	header := 0
+	for i, row := range rows[:min(len(rows), mostTitles)] {
+		if slices.ContainsFunc(row.Cells, func(cell string) bool { return isAmong(cell, names) }) && isFullest(rows[:i+1]) {
+			return i
+		}
+		if i > 0 && !slices.ContainsFunc(rows[:i], func(above Row) bool { return !isTitle(above, rows[i:]) }) {
+			header = i
+		}
+	}
+	return header
+}
+
+func isNumbered(names []string) bool {
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
+		_, err := strconv.Atoi(name)
+		return err != nil
+	})
+}
+
+func isAmong(cell string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return choose.Spells(cell, name) })
+}
+
+// isFullest reports whether the last row has more cells than each one above, or all have one.
+func isFullest(rows []Row) bool {
+	last := Filled(rows[len(rows)-1].Cells)
+	return !slices.ContainsFunc(rows[:len(rows)-1], func(row Row) bool { return Filled(row.Cells) >= max(last, 2) })
+}
+
+// isTitle reports whether a row is clearly a title over a table, whose first row
+// would then be the header.
+func isTitle(row Row, table []Row) bool {
+	header := table[0].Cells
+	hasKey := slices.ContainsFunc(header, choose.IsKeyName)
+	switch {
+	case row.Err != nil || table[0].Err != nil:
+		return false
+	case Filled(header) == 1: // a table of one column
+		return hasKey && Filled(row.Cells) == 1 && (!choose.IsKeyName(row.Cells[0]) || choose.Spells(header[0], source.TextKey) && !choose.Spells(row.Cells[0], source.TextKey))
+	case extent(row.Cells) >= extent(header) || Filled(row.Cells) >= Filled(header):
+		return false
+	case slices.ContainsFunc(header, choose.IsNumeral) && !hasKey:
+		return false
+	case Filled(row.Cells) > 1: // as in "Exported:", "2024-03-01"
+		return hasKey || slices.ContainsFunc(row.Cells, choose.IsNumeral) || strings.HasSuffix(strings.TrimSpace(row.Cells[0]), ":")
+	case len(row.Cells) > 1 || table[0].Raw == nil:
+		return true // a spreadsheet has kept the cells apart
+	}
+	// One cell may also head a single column, whose texts have commas in them.
+	if hasKey && !strings.HasPrefix(header[1], " ") {
+		return true
+	}
+	same := 0
+	for _, below := range table {
+		if len(below.Cells) == len(header) {
+			same++
+		}
+	}
+	return 3*same > 2*len(table) && (hasKey || !strings.HasPrefix(header[1], " "))
+}
+
+// isImportRow is true of the row of JSON that Qualtrics puts under its header.
+func isImportRow(row Row) bool { return strings.HasPrefix(cellAt(row.Cells, 0), `{"ImportId"`) }
+
+// countSurveyHeadings returns how many of the rows under a header are further rows
+// of it: Qualtrics has the questions and their import ids there, and SurveyMonkey
+// the kinds of answer.
+func countSurveyHeadings(header []string, rows []Row) int {
+	if i := slices.IndexFunc(rows[:min(len(rows), 2)], isImportRow); i >= 0 {
+		return i + 1
+	}
+	if len(rows) == 0 {
+		return 0
+	}
+	for i, cell := range rows[0].Cells {
+		name := cellAt(header, i)
+		isQualtrics := (name == "StartDate" || name == "ResponseId") && strings.EqualFold(strings.ReplaceAll(cell, " ", ""), name)
+		if isQualtrics || cell == "Open-Ended Response" || name == "Respondent ID" && cell == "" && slices.Contains(rows[0].Cells, "Response") {
+			return 1
+		}
+	}
+	return 0
+}
+
+// columnNames gives each column a name of its own.
+func columnNames(header []string) []string {
+	names, seen := make([]string, len(header)), map[string]int{}
+	for i, cell := range header {
+		name := cmp.Or(strings.TrimSpace(cell), unnamedColumn(i))
+		for base := name; seen[name] > 0; {
+			seen[base]++
+			name = base + "_" + strconv.Itoa(seen[base])
+		}
+		seen[name]++
+		names[i] = name
+	}
+	return names
+}
+
+func unnamedColumn(i int) string { return "column_" + strconv.Itoa(i+1) }
