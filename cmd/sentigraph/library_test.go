@@ -40,6 +40,15 @@ func TestOnlyPretrainedEmbedsWeights(t *testing.T) {
 	}
 }
 
+func TestModelsLinkNoFileFormat(t *testing.T) {
+	formats := regexp.MustCompile(`sentigraph/data\b|excelize|parquet-go|protobuf`)
+	for _, pkg := range goList(t, "-deps", "./graph", "./eval", "./models", "./models/lexicon", "./models/pretrained") {
+		if formats.MatchString(pkg) {
+			t.Errorf("a program that only runs a model links %s", pkg)
+		}
+	}
+}
+
 // TestManualsGoCompiles takes each go block as the body of a function that has a
 // ctx, and that imports the packages which the block names.
 func TestManualsGoCompiles(t *testing.T) {
