@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 )
 
 // ErrMismatch is wrapped by the error for predictions that are not of the gold
@@ -106,7 +107,7 @@ func someOf(ids []string) string {
 		if id == "" {
 			id = `""`
 		}
-		names = append(names, id)
+		names = append(names, terminal.Line(id))
 	}
 	if len(ids) > most {
 		names = append(names, "...")

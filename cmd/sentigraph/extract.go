@@ -15,7 +15,9 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/plural"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
@@ -121,7 +123,7 @@ func (f *extractFlags) check(cmd *cobra.Command, args []string) error {
 			return fmt.Errorf("%w (if it is a text, give it with --text)", err)
 		}
 	}
-	return cmp.Or(checkSpares(f.job.Output, modelFile(f.model.name)), checkSpares(f.job.Rejects, modelFile(f.model.name)))
+	return cmp.Or(atomicfile.CheckNotInput(f.job.Output, modelFile(f.model.name)), atomicfile.CheckNotInput(f.job.Rejects, modelFile(f.model.name)))
 }
 
 func sendToStdout(cmd *cobra.Command, job *extract.Job) {
@@ -132,7 +134,7 @@ func sendToStdout(cmd *cobra.Command, job *extract.Job) {
 		colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		job.NewWriter = func(w io.Writer) data.Writer { return view{w, colour} }
 	default:
-		job.Stream = defused(job.Stream)
+		job.Stream = terminal.Escaped(job.Stream)
 	}
 }
 

@@ -3,14 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/runes"
-	"golang.org/x/text/transform"
 
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 )
 
 // A style is a way to mark text. Its value is its place in styleCodes.
@@ -101,43 +97,7 @@ func (v view) describe(o graph.Opinion, text string) string {
 
 func (v view) styled(s style, text string) string {
 	if !v.colour || s == plain {
-		return printable(text)
+		return terminal.Line(text)
 	}
-	return "\x1b[" + styleCodes[s] + "m" + printable(text) + "\x1b[0m"
-}
-
-// isCommand reports whether a terminal would obey r rather than show it. The
-// marks that only hint at direction are part of ordinary right-to-left text.
-func isCommand(r rune) bool {
-	return unicode.IsControl(r) || '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
-}
-
-// printable puts s on one line, and spells out its control characters.
-func printable(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		switch {
-		case unicode.IsSpace(r):
-			b.WriteByte(' ')
-		case isCommand(r):
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-// defused is for a file format that is sent to a terminal. It keeps the lines and
-// tabs, and replaces other control characters.
-func defused(terminal io.Writer) io.Writer {
-	return transform.NewWriter(terminal, runes.Map(func(r rune) rune {
-		if isCommand(r) && r != '\n' && r != '\t' {
-			if unicode.IsSpace(r) {
-				return ' '
-			}
-			return unicode.ReplacementChar
-		}
-		return r
-	}))
+	return "\x1b[" + styleCodes[s] + "m" + terminal.Line(text) + "\x1b[0m"
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 )
 
 func viewOf(t *testing.T, doc graph.Document, colour bool) string {
@@ -44,7 +45,7 @@ func TestControlCharactersDoNotReachTheTerminal(t *testing.T) {
 	}
 
 	var b strings.Builder
-	if _, err := io.WriteString(defused(&b), text); err != nil || b.String() != "a\ufffd[2J\ufffd\ufffd \n😍" {
+	if _, err := io.WriteString(terminal.Escaped(&b), text); err != nil || b.String() != "a\ufffd[2J\ufffd\ufffd \n😍" {
 		t.Errorf("defused: got %q, %v", b.String(), err)
 	}
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"os"
-	"slices"
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
@@ -15,14 +13,5 @@ func checkOutputAgainst(output, input string, o data.ReadOptions, others ...stri
 	if output == "" || output == "-" {
 		return nil
 	}
-	return cmp.Or(checkSpares(output, others...), data.CheckOutput(output, []string{input}, o), atomicfile.Check(output))
-}
-
-// checkSpares refuses an output that is one of the files. Names of no file are passed over.
-func checkSpares(output string, files ...string) error {
-	files = slices.DeleteFunc(slices.Clone(files), func(path string) bool {
-		info, err := os.Stat(path)
-		return err != nil || info.IsDir()
-	})
-	return data.CheckOutput(output, files, data.ReadOptions{})
+	return cmp.Or(atomicfile.CheckNotInput(output, others...), data.CheckOutput(output, []string{input}, o), atomicfile.Check(output))
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/sentigraph/sentigraph/extract/summary"
 	"github.com/sentigraph/sentigraph/extract/summary/aspect"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 	"github.com/sentigraph/sentigraph/internal/textfile"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
@@ -167,7 +168,7 @@ func readOpinions(cmd *cobra.Command, in summary.Input, path string, model model
 
 func safeStdout(cmd *cobra.Command) io.Writer {
 	if isTerminal(cmd.OutOrStdout()) {
-		return defused(cmd.OutOrStdout())
+		return terminal.Escaped(cmd.OutOrStdout())
 	}
 	return cmd.OutOrStdout()
 }

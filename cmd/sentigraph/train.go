@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/tomlfile"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 	"github.com/sentigraph/sentigraph/models/train"
@@ -95,7 +96,7 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	}
 	// The checkpoint is removed at the end, so it can be no input either.
 	read := append([]string{modelFile(f.job.InitName), modelFile(recipe.Teacher)}, args...)
-	if err := cmp.Or(checkSpares(f.job.Output, read...), checkSpares(f.job.CheckpointPath(), read...)); err != nil {
+	if err := cmp.Or(atomicfile.CheckNotInput(f.job.Output, read...), atomicfile.CheckNotInput(f.job.CheckpointPath(), read...)); err != nil {
 		return err
 	}
 	if hasSet {

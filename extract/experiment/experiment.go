@@ -17,12 +17,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract"
 	"github.com/sentigraph/sentigraph/extract/experiment/pipeline"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/filelock"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/train"
 )
@@ -111,12 +110,14 @@ func (j *Job) finish(ctx context.Context, r *run, pending []task) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(folder, ".lock"))
-	defer func() { _ = lock.Close() }() // the lock ends with the process in any case
-	// Some cluster file systems have no locks, which is no reason to stop.
-	if locked, err := lock.TryLock(); err == nil && !locked {
+	lock, err := filelock.Take(filepath.Join(folder, ".lock"))
+	if errors.Is(err, filelock.ErrHeld) {
 		return fmt.Errorf("another experiment is at work in %s", folder)
 	}
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
 	model, history, err := j.model(ctx, r, filepath.Join(folder, "trained.model"))
 	if err != nil {
 		return err

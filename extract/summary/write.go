@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sentigraph/sentigraph/extract/summary/internal/table"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/formula"
 	"github.com/sentigraph/sentigraph/internal/plural"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 )
 
 // WriteJSON writes the whole summary.
@@ -71,15 +71,15 @@ func (s *Summary) WriteTable(w io.Writer, top int) error {
 		rows = append(rows, slices.Concat([]string{name}, s.countCells(), []string{s.NetText(), s.IntervalText()}, said))
 	}
 	for _, a := range append(s.shown(top), s.whole(top)) {
-		add(table.Cell(a.Name, nameWidth), a.Sentiment,
-			table.Cell(strings.Join(a.said(graph.Positive), ", "), saidWidth), table.Cell(strings.Join(a.said(graph.Negative), ", "), saidWidth))
+		add(terminal.Cell(a.Name, nameWidth), a.Sentiment,
+			terminal.Cell(strings.Join(a.said(graph.Positive), ", "), saidWidth), terminal.Cell(strings.Join(a.said(graph.Negative), ", "), saidWidth))
 		for _, g := range a.Groups {
-			add("  "+table.Cell(g.Value, nameWidth-2), g.Sentiment)
+			add("  "+terminal.Cell(g.Value, nameWidth-2), g.Sentiment)
 		}
 	}
 	text := s.Headline() + "\n"
 	if s.Opinions > 0 {
-		text += "\n" + table.Align(rows, "lrrrrrlll")
+		text += "\n" + terminal.Align(rows, "lrrrrrlll")
 	}
 	_, err := io.WriteString(w, text)
 	return err

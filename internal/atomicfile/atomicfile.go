@@ -3,7 +3,6 @@ package atomicfile
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -28,7 +27,7 @@ func Write(path string, write func(io.Writer) error) error {
 		return errors.Join(buffered(f, write), f.Close())
 	}
 
-	temporary := filepath.Join(filepath.Dir(path), ".sentigraph-"+rand.Text()+".tmp")
+	temporary := temporaryBeside(path)
 	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))

@@ -2,12 +2,9 @@ package pretrained
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
@@ -27,31 +24,17 @@ func Pack(ctx context.Context, folder, nameOrPath string, embedders []string, op
 	if folder == "" {
 		return errors.New("the folder to pack into needs a name")
 	}
-	folder, err := filepath.Abs(folder)
-	if err != nil {
-		return err
-	}
-	if entries, err := os.ReadDir(folder); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot pack into %s: name a new or empty folder", folder)
-	}
-	temporary := filepath.Join(filepath.Dir(folder), ".sentigraph-"+rand.Text()+".tmp")
-	if err := os.Mkdir(temporary, 0o777); err != nil {
-		return fmt.Errorf("make %s: %w", folder, errors.Unwrap(err))
-	}
-	defer func() { _ = os.RemoveAll(temporary) }()
-
-	if err := packModel(ctx, temporary, nameOrPath, options); err != nil {
-		return err
-	}
-	for _, name := range embedders {
-		if err := packEmbedder(ctx, temporary, name, options); err != nil {
+	return atomicfile.WriteFolder(folder, func(temporary string) error {
+		if err := packModel(ctx, temporary, nameOrPath, options); err != nil {
 			return err
 		}
-	}
-	if info, err := os.Lstat(folder); err == nil && info.IsDir() {
-		_ = os.Remove(folder) // only an empty one goes; if it stays, the next step says so
-	}
-	return os.Rename(temporary, folder)
+		for _, name := range embedders {
+			if err := packEmbedder(ctx, temporary, name, options); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // packModel loads the model first, so that a broken one is found while there is

@@ -2,11 +2,8 @@ package brat
 
 import (
 	"cmp"
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,49 +34,17 @@ Neutral	Holder*:Holder, Target*:Target
 Intensity	Arg:<EVENT>, Value:Standard|Strong|Slight
 `
 
-// checkFolderIsFree refuses a folder with files, which may be someone's corrections.
-func checkFolderIsFree(path string) error {
-	entries, err := os.ReadDir(path)
-	if len(entries) > 0 {
-		return fmt.Errorf("%s: the folder is not empty: remove it, or name a new one", path)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
-}
-
-// WriteFolder lends fill a writer into a hidden folder beside path, and then renames that.
-func WriteFolder(path string, fill func(sink.Writer) error) (err error) {
-	if err := checkFolderIsFree(path); err != nil {
-		return err
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if path, err = filepath.Abs(path); err != nil {
-		return err
-	}
-	folder := filepath.Join(filepath.Dir(path), ".sentigraph-"+rand.Text()+".tmp")
-	if err := os.Mkdir(folder, 0o777); err != nil {
-		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
-	}
-	defer func() { _ = os.RemoveAll(folder) }() // it is gone if all went well
-
-	err = atomicfile.Write(filepath.Join(folder, indexName), func(index io.Writer) error {
-		root, err := os.OpenRoot(folder)
-		if err != nil {
-			return err
-		}
-		return cmp.Or(fill(&writer{folder: root, index: index}), root.Close())
+// WriteFolder lends fill a writer, whose files appear at path whole or not at all.
+func WriteFolder(path string, fill func(sink.Writer) error) error {
+	return atomicfile.WriteFolder(path, func(folder string) error {
+		return atomicfile.Write(filepath.Join(folder, indexName), func(index io.Writer) error {
+			root, err := os.OpenRoot(folder)
+			if err != nil {
+				return err
+			}
+			return cmp.Or(fill(&writer{folder: root, index: index}), root.Close())
+		})
 	})
-	if err != nil {
-		return err
-	}
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) { // fails unless it is still empty
-		return err
-	}
-	return os.Rename(folder, path)
 }
 
 type writer struct {

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/sentigraph/sentigraph/data"
-	"github.com/sentigraph/sentigraph/extract/summary/internal/table"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/formula"
 	"github.com/sentigraph/sentigraph/internal/plural"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 )
 
 // WriteText describes each cluster for a terminal.
@@ -33,16 +33,16 @@ func (r *Result) WriteText(w io.Writer) error {
 		if c.Opinions > 0 {
 			sentiment = fmt.Sprintf("%s, net %s (%s)", plural.Count(c.Opinions, "opinion"), c.NetText(), c.IntervalText())
 		}
-		keywords := table.Cell(strings.Join(c.Keywords, ", "), textWidth)
+		keywords := terminal.Cell(strings.Join(c.Keywords, ", "), textWidth)
 		if c.Number == 0 {
 			keywords = "(no word to compare)"
 		}
 		fmt.Fprintf(&b, "\ncluster %d: %s\n  %s; %s\n", c.Number, keywords, plural.Count(c.Size, "text"), sentiment)
 		var rows [][]string
 		for _, t := range c.Typical {
-			rows = append(rows, []string{"", table.Cell(t.ID, idWidth), table.Cell(t.Text, textWidth)})
+			rows = append(rows, []string{"", terminal.Cell(t.ID, idWidth), terminal.Cell(t.Text, textWidth)})
 		}
-		b.WriteString(table.Align(rows, "lll"))
+		b.WriteString(terminal.Align(rows, "lll"))
 	}
 	if s := r.Scores; s != nil {
 		fmt.Fprintf(&b, "\nagainst the labels of %s: macro F %.3f, purity %.3f, Rand index %.3f\n", plural.Count(r.Labelled, "text"), s.MacroF, s.Purity, s.Rand)

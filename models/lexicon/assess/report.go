@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sentigraph/sentigraph/eval"
-	"github.com/sentigraph/sentigraph/models/lexicon/internal/columns"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 )
 
 // A Report has the results of all the splits together. Lists by class follow Labels.
@@ -82,4 +82,4 @@ func (r *Report) confusionRows() []string {
 	return rows
 }
 
-func aligned(rows []string) string { return columns.Align(strings.Join(rows, "\n") + "\n") }
+func aligned(rows []string) string { return terminal.AlignTabs(strings.Join(rows, "\n") + "\n") }

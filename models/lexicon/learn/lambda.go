@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sentigraph/sentigraph/models/lexicon/internal/columns"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 )
 
 const (
@@ -122,5 +122,5 @@ func (m *Model) CurveTable() string {
 		}
 		b.WriteByte('\n')
 	}
-	return "Held-out ranking, and perplexity by class (* chosen):\n" + columns.Align(b.String())
+	return "Held-out ranking, and perplexity by class (* chosen):\n" + terminal.AlignTabs(b.String())
 }

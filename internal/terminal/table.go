@@ -1,9 +1,8 @@
-// Package table lines up users' text for a terminal.
-package table
+// Package terminal lines up users' text, and keeps a terminal from obeying it.
+package terminal
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/rivo/uniseg"
 )
@@ -19,12 +18,7 @@ func Cell(s string, columns int) string {
 		}
 		s = b.String() + "…"
 	}
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
+	return strings.Map(replaceCommand, s)
 }
 
 // Align makes lines of rows. sides has an l or an r for each column.
@@ -32,14 +26,16 @@ func Align(rows [][]string, sides string) string {
 	widths := make([]int, len(sides))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], uniseg.StringWidth(cell))
+			if i < len(row)-1 || sides[i] == 'r' { // nothing follows the last cell
+				widths[i] = max(widths[i], uniseg.StringWidth(cell))
+			}
 		}
 	}
 	var b strings.Builder
 	for _, row := range rows {
 		line := ""
 		for i, cell := range row {
-			if pad := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)); sides[i] == 'r' {
+			if pad := strings.Repeat(" ", max(widths[i]-uniseg.StringWidth(cell), 0)); sides[i] == 'r' {
 				line += pad + cell + "  "
 			} else {
 				line += cell + pad + "  "
@@ -48,4 +44,15 @@ func Align(rows [][]string, sides string) string {
 		b.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return b.String()
+}
+
+// AlignTabs is [Align] for lines of tab-separated cells, all set to the left.
+func AlignTabs(lines string) string {
+	var rows [][]string
+	width := 0
+	for line := range strings.Lines(lines) {
+		cells := strings.Split(strings.Map(replaceCommand, strings.TrimSuffix(line, "\n")), "\t")
+		rows, width = append(rows, cells), max(width, len(cells))
+	}
+	return Align(rows, strings.Repeat("l", width))
 }
