@@ -10,13 +10,14 @@ import (
 	"iter"
 	"os"
 	"slices"
-	"sync"
+	"strconv"
+	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/extract/internal/filerun"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
 )
 
 // A Job says what [Extractor.Run] reads and writes.
@@ -63,6 +64,13 @@ type Report struct {
 	Resumable bool
 }
 
+// ErrCannotResume is the cause of the error from a job that is not the one whose
+// results it was asked to go on from. Those results are kept.
+var ErrCannotResume = filerun.ErrCannotResume
+
+// PartialDir returns the folder, beside an output, that holds its unfinished run.
+func PartialDir(output string) string { return filerun.PartialDir(output) }
+
 // Run extracts the opinions of every record of the job's input. If it fails, an
 // older file at the job's Output is as it was.
 func (e *Extractor) Run(ctx context.Context, job Job) (Report, error) {
@@ -77,7 +85,7 @@ func (e *Extractor) Run(ctx context.Context, job Job) (Report, error) {
 	switch {
 	case job.Output == "":
 		err = r.toStream(ctx, job.Stream)
-	case isPipe(job.Output):
+	case atomicfile.IsPipe(job.Output):
 		err = r.toPipe(ctx)
 	default:
 		err = r.toFile(ctx)
@@ -91,7 +99,7 @@ func (j *Job) prepare() error {
 	if j.Format == "" {
 		j.Format, _ = data.FormatOf(j.Output)
 	}
-	streams := j.Output == "" || isPipe(j.Output)
+	streams := j.Output == "" || atomicfile.IsPipe(j.Output)
 	if streams {
 		j.Format = cmp.Or(j.Format, data.JSONL)
 	}
@@ -103,7 +111,7 @@ func (j *Job) prepare() error {
 	case !j.Format.CanWrite():
 		return fmt.Errorf("cannot tell which format to write to %s: use --to with one of %s", j.Output, data.FormatNames(data.Format.CanWrite))
 	}
-	return j.checkPaths()
+	return filerun.Paths{Inputs: j.Inputs, Read: j.Read, Output: j.Output, Format: j.Format, Stream: j.Stream, Rejects: j.Rejects}.Check()
 }
 
 func (j *Job) input() iter.Seq2[graph.Document, error] {
@@ -140,64 +148,49 @@ func (r *run) toPipe(ctx context.Context) error {
 }
 
 func (r *run) toFile(ctx context.Context) error {
-	j, err := openJournal(r.job.Output)
+	journal, err := filerun.OpenJournal(r.job.Output)
 	if err != nil {
 		return err
 	}
-	defer func() { r.report.Resumable = j.close() }()
+	defer func() { r.report.Resumable = journal.Close() }()
 
-	ready, err := r.begin(ctx, j)
+	digest, err := filerun.Digest(ctx, r.job.Texts, r.job.Inputs, r.job.Read)
 	if err != nil {
 		return err
 	}
+	resumed, setAside, err := journal.Begin(func() filerun.Identity { return r.identity(digest) }, r.job.Resume)
+	r.report.Resumed, r.report.Records = resumed, resumed
+	if err != nil {
+		return err
+	}
+	if setAside != "" && r.job.OnSetAside != nil {
+		r.job.OnSetAside(setAside)
+	}
+
 	var earlierOpinions atomic.Int64
-	rest := j.skipDone(ctx, r.job.input(), &earlierOpinions)
-	err = r.write(ctx, rest, waitingWriter{j.records, ready}, func(w io.Writer) (data.Writer, error) { return data.NewWriter(w, data.JSONL) })
-	err = cmp.Or(ready(), err)
+	rest := journal.SkipDone(ctx, r.job.input(), &earlierOpinions)
+	err = r.write(ctx, rest, journal, func(w io.Writer) (data.Writer, error) { return data.NewWriter(w, data.JSONL) })
+	err = cmp.Or(journal.Wait(), err)
 	r.report.Opinions += earlierOpinions.Load()
-	if err != nil {
-		return err
-	}
-	if r.report.Dropped, err = j.publish(ctx, r.job.Format); err == nil {
-		j.removeSetAside()
+	if err == nil {
+		r.report.Dropped, err = journal.Publish(ctx, r.job.Format)
 	}
 	return err
 }
 
-// begin gives the journal to this run, which may write to it once ready has returned.
-// A fresh start hashes the model while the first batches are worked on.
-func (r *run) begin(ctx context.Context, j *journal) (ready func() error, err error) {
-	digest, err := r.job.digest(ctx)
-	if err != nil {
-		return nil, err
+func (r *run) identity(inputDigest string) filerun.Identity {
+	return filerun.Identity{
+		"the input":        inputDigest,
+		"the model":        r.model.Fingerprint(),
+		"--pretokenized":   strconv.FormatBool(r.pretokenized),
+		"--min-confidence": fmt.Sprint(r.minConfidence),
+		"--from":           string(r.job.Read.Format),
+		"--text-field":     strings.Join(append([]string{r.job.Read.TextField}, r.job.Read.TextFields...), "\n"),
+		"--id-field":       r.job.Read.IDField,
+		"--encoding":       strings.ToLower(r.job.Read.Encoding),
+		"--sheet":          r.job.Read.Sheet,
+		"--to":             string(r.job.Format),
 	}
-	identify := sync.OnceValue(func() identity { return r.identity(digest) })
-	if r.job.Resume {
-		r.report.Resumed, err = j.resume(identify())
-		if r.report.Records = r.report.Resumed; err != nil || r.report.Resumed > 0 {
-			return func() error { return nil }, err
-		}
-	} else if path, err := j.setAside(); err != nil {
-		return nil, err
-	} else if path != "" && r.job.OnSetAside != nil {
-		r.job.OnSetAside(path)
-	}
-	var restarting errgroup.Group
-	restarting.Go(func() error { return j.restart(identify()) })
-	return restarting.Wait, nil
-}
-
-// A waitingWriter writes nothing until ready has returned.
-type waitingWriter struct {
-	w     io.Writer
-	ready func() error
-}
-
-func (w waitingWriter) Write(p []byte) (int, error) {
-	if err := w.ready(); err != nil {
-		return 0, err
-	}
-	return w.w.Write(p)
 }
 
 // write extracts from docs to out, which is flushed whenever no result is ready.
@@ -208,19 +201,19 @@ func (r *run) write(ctx context.Context, docs iter.Seq2[graph.Document, error], 
 	if err != nil {
 		return err
 	}
-	rejects, err := createRejects(r.job.Rejects)
+	rejects, err := filerun.CreateRejects(r.job.Rejects)
 	if err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, buffer.Flush(), rejects.close()) }()
-	if r.job.Progress != nil && !slices.ContainsFunc(r.job.Inputs, isReadOnce) {
+	defer func() { err = cmp.Or(err, buffer.Flush(), rejects.Close()) }()
+	if r.job.Progress != nil && !slices.ContainsFunc(r.job.Inputs, filerun.IsReadOnce) {
 		go r.count(ctx)
 	}
 
 	for doc, err := range r.stream(ctx, docs, buffer.Flush) {
 		if bad, ok := errors.AsType[*data.RecordError](err); ok && rejects != nil {
 			r.report.Rejected++
-			err = rejects.add(bad)
+			err = rejects.Add(bad)
 		} else if err == nil {
 			err = r.writeRecord(writer, doc)
 		}
@@ -249,7 +242,7 @@ func (r *run) writeRecord(writer data.Writer, doc graph.Document) error {
 // read would be a poor measure: readers take minutes of work in one block.
 func (r *run) count(ctx context.Context) {
 	job := r.job
-	job.Read.OnSkip = nil
+	job.Read.OnSkip, job.Read.OnLayout, job.Read.OnNote = nil, nil, nil
 	var total int64
 	for _, err := range job.input() {
 		if ctx.Err() != nil {

@@ -17,12 +17,15 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"testing/iotest"
 
 	"github.com/sentigraph/sentigraph/data"
 )
 
-const records = 300
+const (
+	records = 300
+	// recordsName is part of what a later version must be able to resume from.
+	recordsName = "records.jsonl"
+)
 
 func reviews() string {
 	var b strings.Builder
@@ -242,23 +245,6 @@ func TestResultsOutliveAFreshStartUntilTheOutputIsWhole(t *testing.T) {
 	}
 }
 
-func TestResumeTakesTheLatestRunOfAnotherPipe(t *testing.T) {
-	j, err := openJournal(newJob(t, "").Output)
-	must(t, err)
-	defer j.close()
-	id := identity{"the input": "a pipe"}
-	for _, results := range []string{"a\nb\nc\n", "x\n"} {
-		_, err = j.setAside()
-		must(t, errors.Join(err, j.restart(id)))
-		_, err = j.records.WriteString(results)
-		must(t, err)
-	}
-	must(t, j.takeBack(id))
-	if got := contents(t, j.path(recordsName)); got != "x\n" {
-		t.Errorf("the journal holds %q", got)
-	}
-}
-
 func TestBadRecords(t *testing.T) {
 	job := newJob(t, `{"text":"good"}`+"\n"+`{"text":<`+"\n"+`{"text":"bad"}`+"\n"+"{\"text\":\"caf\xe9\"}\n")
 	writeFile(t, job.Output, "older")
@@ -398,22 +384,4 @@ func TestRunAnswersEachLineOfAPipeBeforeTheNext(t *testing.T) {
 	}
 	must(t, requests.Close())
 	running.Wait()
-}
-
-func FuzzWholeLines(f *testing.F) {
-	f.Add("a\nb\nc")
-	f.Add("a\n\x00\n")
-	f.Fuzz(func(t *testing.T, s string) {
-		want := ""
-		for line := range strings.Lines(s) {
-			if !strings.HasSuffix(line, "\n") || strings.Contains(line, "\x00") {
-				break
-			}
-			want += line
-		}
-		count, size, err := wholeLines(iotest.OneByteReader(strings.NewReader(s)))
-		if err != nil || s[:size] != want || int(count) != strings.Count(want, "\n") {
-			t.Errorf("got %d lines in %d bytes, %v; want %q", count, size, err, want)
-		}
-	})
 }

@@ -1,4 +1,6 @@
-package extract
+// Package filerun is what lets an extraction to a file be stopped and resumed: its
+// journal, the identity of its job, the checks on its paths, and its rejected records.
+package filerun
 
 import (
 	"bytes"
@@ -13,12 +15,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/filelock"
 	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
@@ -45,64 +49,73 @@ func followLink(path string) string {
 	return filepath.Clean(path)
 }
 
-// A journal is the results so far of a run to a file, as JSONL. Results come in
+// A Journal is the results so far of a run to a file, as JSONL. Results come in
 // order, so its whole lines are all the state that there is, whenever it was cut
 // off. The output is made from it at the end.
-type journal struct {
+type Journal struct {
 	output, dir string
-	lock        *flock.Flock
+	lock        *filelock.Lock
 	records     *os.File // open for appending
 	doneBytes   int64    // how much of records an earlier run wrote
+	restarting  errgroup.Group
 }
 
-// openJournal takes the output's journal for this run alone, and changes none of it.
-func openJournal(output string) (*journal, error) {
-	j := &journal{output: output, dir: PartialDir(output)}
+// OpenJournal takes the output's journal for this run alone, and changes none of it.
+func OpenJournal(output string) (*Journal, error) {
+	j := &Journal{output: output, dir: PartialDir(output)}
 	// The folder is private because the output that it will replace may be.
 	if err := os.Mkdir(j.dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, fmt.Errorf("write %s: %w", output, errors.Unwrap(err))
 	}
-	if err := j.takeLock(); err != nil {
+	var err error
+	if j.lock, err = filelock.Take(j.path(lockName)); errors.Is(err, filelock.ErrHeld) {
+		return nil, fmt.Errorf("another run is writing %s", output)
+	} else if err != nil {
 		return nil, err
 	}
 	if err := j.openRecords(); err != nil {
-		j.close()
+		j.Close()
 		return nil, err
 	}
 	return j, nil
 }
 
-func (j *journal) openRecords() (err error) {
+func (j *Journal) openRecords() (err error) {
 	j.records, err = os.OpenFile(j.path(recordsName), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
 	return err
 }
 
-func (j *journal) path(name string) string { return filepath.Join(j.dir, name) }
+func (j *Journal) path(name string) string { return filepath.Join(j.dir, name) }
 
-func (j *journal) takeLock() error {
-	j.lock = flock.New(j.path(lockName))
-	locked, err := j.lock.TryLock()
-	switch {
-	case errors.Is(err, errors.ErrUnsupported): // some cluster file systems have no locks
-		return nil
-	case err != nil:
-		return fmt.Errorf("lock %s: %w", j.dir, err)
-	case locked:
-		// A run that has just ended may have removed the file after it was opened here.
-		if held, err := j.lock.Stat(); err == nil && isFile(held, j.lock.Path()) {
-			return nil
-		}
+// Begin gives the journal to the run with an identity, and returns how many records
+// it resumes after. Without resume, earlier results are set aside in the file that it
+// names. A fresh start asks for the identity, which is slow, while the run goes on.
+func (j *Journal) Begin(identify func() Identity, resume bool) (resumed int64, setAside string, err error) {
+	identify = sync.OnceValue(identify)
+	if resume {
+		resumed, err = j.resume(identify())
+	} else {
+		setAside, err = j.setAside()
 	}
-	return errors.Join(fmt.Errorf("another run is writing %s", j.output), j.lock.Unlock())
+	if err == nil && resumed == 0 {
+		j.restarting.Go(func() error { return j.restart(identify()) })
+	}
+	return resumed, setAside, err
 }
 
-func isFile(info fs.FileInfo, path string) bool {
-	other, err := os.Stat(path)
-	return err == nil && os.SameFile(info, other)
+// Wait returns once the journal has its run's identity.
+func (j *Journal) Wait() error { return j.restarting.Wait() }
+
+// Write appends results.
+func (j *Journal) Write(p []byte) (int, error) {
+	if err := j.Wait(); err != nil {
+		return 0, err
+	}
+	return j.records.Write(p)
 }
 
 // restart empties the journal, before giving it to the run with this identity.
-func (j *journal) restart(id identity) error {
+func (j *Journal) restart(id Identity) error {
 	if err := j.truncate(0); err != nil {
 		return err
 	}
@@ -110,8 +123,8 @@ func (j *journal) restart(id identity) error {
 }
 
 // savedIdentity returns that of the run which wrote the records, or nil if it is lost.
-func (j *journal) savedIdentity() identity {
-	var id identity
+func (j *Journal) savedIdentity() Identity {
+	var id Identity
 	if saved, err := os.ReadFile(j.path(identityName)); err != nil || json.Unmarshal(saved, &id) != nil {
 		return nil
 	}
@@ -119,7 +132,7 @@ func (j *journal) savedIdentity() identity {
 }
 
 // truncate goes by name, as Windows cannot shorten a file that is open for appending.
-func (j *journal) truncate(size int64) error {
+func (j *Journal) truncate(size int64) error {
 	if err := os.Truncate(j.records.Name(), size); err != nil {
 		return err
 	}
@@ -127,7 +140,7 @@ func (j *journal) truncate(size int64) error {
 }
 
 // resume keeps the journal's whole records and returns their number.
-func (j *journal) resume(id identity) (int64, error) {
+func (j *Journal) resume(id Identity) (int64, error) {
 	if err := j.takeBack(id); err != nil {
 		return 0, err
 	}
@@ -157,7 +170,7 @@ func (j *journal) resume(id identity) (int64, error) {
 // results it was asked to go on from. Those results are kept.
 var ErrCannotResume = errors.New("cannot resume")
 
-func (j *journal) refuse(reason string) error {
+func (j *Journal) refuse(reason string) error {
 	return fmt.Errorf("%w %s: %s; leave out --resume to start afresh", ErrCannotResume, j.output, reason)
 }
 
@@ -182,14 +195,20 @@ func wholeLines(r io.Reader) (count, size int64, err error) {
 	}
 }
 
-// read streams the documents in the first size bytes of the journal.
-func (j *journal) read(size int64) iter.Seq2[graph.Document, error] {
-	return data.ReadFrom(io.NewSectionReader(j.records, 0, size), j.records.Name(), data.ReadOptions{Format: data.JSONL})
+// read streams the documents in the first size bytes of the journal. With its
+// opinions, a record may be far larger than the input's limit.
+func (j *Journal) read(size int64) iter.Seq2[graph.Document, error] {
+	return data.ReadFrom(io.NewSectionReader(j.records, 0, size), j.records.Name(), data.ReadOptions{Format: data.JSONL, Trusted: true})
 }
 
-// publish makes the output, and returns what its format had no place for. Plain
+// Publish makes the output, and returns what its format had no place for. Plain
 // JSONL is the journal itself, renamed.
-func (j *journal) publish(ctx context.Context, format data.Format) (dropped string, err error) {
+func (j *Journal) Publish(ctx context.Context, format data.Format) (dropped string, err error) {
+	defer func() {
+		if err == nil {
+			j.removeSetAside()
+		}
+	}()
 	if err := j.records.Sync(); err != nil {
 		return "", err
 	}
@@ -211,7 +230,7 @@ func (j *journal) publish(ctx context.Context, format data.Format) (dropped stri
 	return summary.Dropped, j.truncate(0)
 }
 
-func (j *journal) rename() error {
+func (j *Journal) rename() error {
 	output := followLink(j.output)
 	if old, err := os.Stat(output); err == nil {
 		if err := j.records.Chmod(old.Mode().Perm()); err != nil {
@@ -239,21 +258,17 @@ func untilDone(ctx context.Context, docs iter.Seq2[graph.Document, error]) iter.
 	}
 }
 
-// close gives up the journal, and reports whether it holds results. If it does not,
+// Close gives up the journal, and reports whether it holds results. If it does not,
 // it is removed. Errors are dropped: at worst they leave an empty journal behind.
-func (j *journal) close() (kept bool) {
+func (j *Journal) Close() (kept bool) {
 	_ = j.records.Close()
 	if info, err := os.Stat(j.path(recordsName)); err == nil && info.Size() > 0 {
-		_ = j.lock.Unlock()
+		j.lock.Release()
 		return true
 	}
 	_ = os.Remove(j.path(recordsName))
 	_ = os.Remove(j.path(identityName))
-	err := os.Remove(j.lock.Path())
-	_ = j.lock.Unlock()
-	if err != nil { // Windows cannot remove a file that is open
-		_ = os.Remove(j.lock.Path())
-	}
+	j.lock.Remove()
 	_ = os.Remove(j.dir)
 	return false
 }

@@ -1,4 +1,4 @@
-package extract
+package filerun
 
 import (
 	"encoding/json"
@@ -8,10 +8,10 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 )
 
-// A rejectLog keeps the records that could not be read, one JSON object a line.
+// Rejects keeps the records that could not be read, one JSON object a line.
 // It is written as the run goes, so that it can be watched. A resumed run reads
 // the whole input again, and so writes the whole log again.
-type rejectLog struct {
+type Rejects struct {
 	file    *os.File
 	encoder *json.Encoder
 }
@@ -26,8 +26,8 @@ type reject struct {
 	RawBase64 []byte `json:"raw_base64,omitempty"`
 }
 
-// createRejects returns nil if there is no path.
-func createRejects(path string) (*rejectLog, error) {
+// CreateRejects returns nil if there is no path.
+func CreateRejects(path string) (*Rejects, error) {
 	if path == "" {
 		return nil, nil
 	}
@@ -37,10 +37,11 @@ func createRejects(path string) (*rejectLog, error) {
 	}
 	encoder := json.NewEncoder(file)
 	encoder.SetEscapeHTML(false)
-	return &rejectLog{file, encoder}, nil
+	return &Rejects{file, encoder}, nil
 }
 
-func (l *rejectLog) add(bad *data.RecordError) error {
+// Add keeps one record.
+func (l *Rejects) Add(bad *data.RecordError) error {
 	entry := reject{File: bad.File, Line: bad.Line, Record: bad.Record, Error: bad.Err.Error(), Raw: string(bad.Raw)}
 	if !utf8.Valid(bad.Raw) {
 		entry.RawBase64 = bad.Raw
@@ -48,7 +49,8 @@ func (l *rejectLog) add(bad *data.RecordError) error {
 	return l.encoder.Encode(entry)
 }
 
-func (l *rejectLog) close() error {
+// Close does nothing for nil.
+func (l *Rejects) Close() error {
 	if l == nil {
 		return nil
 	}

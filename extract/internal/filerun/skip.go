@@ -1,4 +1,4 @@
-package extract
+package filerun
 
 import (
 	"bytes"
@@ -12,10 +12,10 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 )
 
-// skipDone returns the input without the records that an earlier run did, and
+// SkipDone returns the input without the records that an earlier run did, and
 // adds up their opinions. Each is compared with the journal's, which is the only
 // check there can be on a pipe. Errors pass through, so rejects are found again.
-func (j *journal) skipDone(ctx context.Context, input iter.Seq2[graph.Document, error], opinions *atomic.Int64) iter.Seq2[graph.Document, error] {
+func (j *Journal) SkipDone(ctx context.Context, input iter.Seq2[graph.Document, error], opinions *atomic.Int64) iter.Seq2[graph.Document, error] {
 	if j.doneBytes == 0 {
 		return input
 	}

@@ -1,4 +1,4 @@
-package extract
+package filerun
 
 import (
 	"bufio"
@@ -14,17 +14,17 @@ import (
 )
 
 // A run that starts afresh moves an unfinished run's results to a file in the
-// journal's folder. The file is named for that run's identity, so each job has one.
+// Journal's folder. The file is named for that run's identity, so each job has one.
 const asidePrefix = "earlier-"
 
-func (j *journal) asidePath(id identity) string {
+func (j *Journal) asidePath(id Identity) string {
 	digest := sha256.Sum256(fmt.Appendf(nil, "%q", id)) // fmt sorts a map's keys
 	return j.path(fmt.Sprintf("%s%x.jsonl", asidePrefix, digest[:8]))
 }
 
 // setAside keeps the journal's results, if it has any, and returns the file that
 // has them. Of two runs of one job, the one that got further is kept.
-func (j *journal) setAside() (string, error) {
+func (j *Journal) setAside() (string, error) {
 	records, err := j.records.Stat()
 	if err != nil || records.Size() == 0 {
 		return "", err
@@ -38,7 +38,7 @@ func (j *journal) setAside() (string, error) {
 
 // takeBack makes the journal of the results that were set aside for a job, unless
 // it has newer ones of that job which they do not contain.
-func (j *journal) takeBack(id identity) error {
+func (j *Journal) takeBack(id Identity) error {
 	path := j.asidePath(id)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -57,7 +57,7 @@ func (j *journal) takeBack(id identity) error {
 }
 
 // move renames a file to or from the records, which Windows cannot while they are open.
-func (j *journal) move(from, to string) error {
+func (j *Journal) move(from, to string) error {
 	if err := j.records.Close(); err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func beginsWith(path, startPath string) (bool, error) {
 }
 
 // removeSetAside drops errors, which at worst leave the folder behind.
-func (j *journal) removeSetAside() {
+func (j *Journal) removeSetAside() {
 	entries, _ := os.ReadDir(j.dir)
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), asidePrefix) {

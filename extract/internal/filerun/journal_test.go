@@ -1,0 +1,69 @@
+package filerun
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/sentigraph/sentigraph/data"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestResumeTakesTheLatestRunOfAnotherPipe(t *testing.T) {
+	j, err := OpenJournal(filepath.Join(t.TempDir(), "out.jsonl"))
+	must(t, err)
+	defer j.Close()
+	id := Identity{"the input": "a pipe"}
+	for _, results := range []string{"a\nb\nc\n", "x\n"} {
+		_, err = j.setAside()
+		must(t, errors.Join(err, j.restart(id)))
+		_, err = j.records.WriteString(results)
+		must(t, err)
+	}
+	must(t, j.takeBack(id))
+	if got, _ := os.ReadFile(j.path(recordsName)); string(got) != "x\n" {
+		t.Errorf("the journal holds %q", got)
+	}
+}
+
+func FuzzWholeLines(f *testing.F) {
+	f.Add("a\nb\nc")
+	f.Add("a\n\x00\n")
+	f.Fuzz(func(t *testing.T, s string) {
+		want := ""
+		for line := range strings.Lines(s) {
+			if !strings.HasSuffix(line, "\n") || strings.Contains(line, "\x00") {
+				break
+			}
+			want += line
+		}
+		count, size, err := wholeLines(iotest.OneByteReader(strings.NewReader(s)))
+		if err != nil || s[:size] != want || int(count) != strings.Count(want, "\n") {
+			t.Errorf("got %d lines in %d bytes, %v; want %q", count, size, err, want)
+		}
+	})
+}
+
+func TestRecordPastTheInputsLimitIsPublished(t *testing.T) {
+	output := filepath.Join(t.TempDir(), "out.aste")
+	j, err := OpenJournal(output)
+	must(t, err)
+	defer j.Close()
+	_, err = fmt.Fprintf(j, `{"text":"a","opinions":[]%s}`+"\n", bytes.Repeat([]byte(" "), data.MaxRecordSize))
+	must(t, err)
+	_, err = j.Publish(t.Context(), data.ASTE)
+	if got, _ := os.ReadFile(output); err != nil || string(got) != "a####[]\n" {
+		t.Errorf("%q, %v", got, err)
+	}
+}
