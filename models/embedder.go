@@ -5,10 +5,10 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/parallel"
 	"github.com/sentigraph/sentigraph/internal/text"
-	"github.com/sentigraph/sentigraph/models/encoder"
 )
 
 // An Embedder gives words and short phrases a vector each. It is safe for

@@ -1,8 +1,8 @@
 package models
 
 import (
+	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
-	"github.com/sentigraph/sentigraph/models/encoder"
 )
 
 // fill sets the parameters from the file of a model whose config was stored. What

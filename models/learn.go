@@ -7,7 +7,7 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/text"
-	"github.com/sentigraph/sentigraph/models/relation"
+	"github.com/sentigraph/sentigraph/models/internal/relation"
 )
 
 // An Example is a sentence to learn from. Its opinions' fragments count words.

@@ -7,8 +7,8 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/text"
-	"github.com/sentigraph/sentigraph/models/relation"
-	"github.com/sentigraph/sentigraph/models/tagger"
+	"github.com/sentigraph/sentigraph/models/internal/relation"
+	"github.com/sentigraph/sentigraph/models/internal/tagger"
 )
 
 // A Lesson is all of a teacher's probabilities for a sentence. A student learns

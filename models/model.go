@@ -15,10 +15,10 @@ import (
 	"sync"
 
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/text"
-	"github.com/sentigraph/sentigraph/models/encoder"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
 
@@ -29,9 +29,13 @@ const (
 	HeadFirstParser = "head-first"
 )
 
+// EncoderConfig is the shape of a model's encoder: a transformer by its Name, or
+// character n-grams.
+type EncoderConfig = encoder.Config
+
 // Config is the shape of a model, and how it decides.
 type Config struct {
-	Encoder encoder.Config `json:"encoder" toml:"encoder"`
+	Encoder EncoderConfig `json:"encoder" toml:"encoder"`
 	// Layers is the number of BiLSTMs, and Hidden the size of each direction.
 	Layers  int     `json:"layers" toml:"layers"`
 	Hidden  int     `json:"hidden" toml:"hidden"`
@@ -97,9 +101,6 @@ type options struct {
 	style       string
 	addedStyles []string
 }
-
-// WithHub fetches encoders through client, which can report their download.
-func WithHub(client *hub.Client) Option { return func(o *options) { o.hub = client } }
 
 // ForTraining loads a model that can go on learning, which is slower to start and
 // to run. Unless they are nil, config and words replace the file's own; they must

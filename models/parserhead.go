@@ -3,7 +3,7 @@ package models
 import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/nn"
-	"github.com/sentigraph/sentigraph/models/depgraph"
+	"github.com/sentigraph/sentigraph/models/internal/depgraph"
 )
 
 // A parserHead parses opinions as dependency graphs.

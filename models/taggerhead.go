@@ -5,8 +5,8 @@ import (
 
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/nn"
-	"github.com/sentigraph/sentigraph/models/relation"
-	"github.com/sentigraph/sentigraph/models/tagger"
+	"github.com/sentigraph/sentigraph/models/internal/relation"
+	"github.com/sentigraph/sentigraph/models/internal/tagger"
 )
 
 // A taggerHead tags spans, and then relates them.

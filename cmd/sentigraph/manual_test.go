@@ -125,7 +125,7 @@ func TestManualsCommandsRun(t *testing.T) {
 // cachedEncoders returns a function that says whether a shipped model, or the
 // default embedder, loads without a download.
 func cachedEncoders(t *testing.T) func(name string) bool {
-	known, offline := map[string]bool{}, models.WithHub(hub.FromEnvironment())
+	known, offline := map[string]bool{}, models.WithDownloads(models.Downloads{})
 	return func(name string) bool {
 		if _, ok := known[name]; !ok {
 			var err error

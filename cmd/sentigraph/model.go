@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
@@ -37,15 +36,16 @@ func modelFile(name string) string {
 
 // modelOptions make a model's downloads show on standard error.
 func modelOptions(cmd *cobra.Command) []models.Option {
-	client, bar := hub.FromEnvironment(), newProgressBar(cmd, "downloading", bytesUnit)
-	client.Notify = func(message string) {
+	var downloads models.Downloads
+	bar := newProgressBar(cmd, "downloading", bytesUnit)
+	downloads.Notify = func(message string) {
 		bar.Clear()
 		cmd.PrintErrln(message)
 	}
-	client.Progress = func(_ string, done, total int64) {
+	downloads.Progress = func(_ string, done, total int64) {
 		if bar.Set(done, total); done == total {
 			bar.Clear()
 		}
 	}
-	return []models.Option{models.WithHub(client)}
+	return []models.Option{models.WithDownloads(downloads)}
 }

@@ -19,7 +19,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract"
-	"github.com/sentigraph/sentigraph/extract/experiment/pipeline"
+	"github.com/sentigraph/sentigraph/extract/experiment/internal/pipeline"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/filelock"
 	"github.com/sentigraph/sentigraph/models"

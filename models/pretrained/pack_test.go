@@ -15,7 +15,6 @@ import (
 	"testing"
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
-	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/testencoder"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/pretrained"
@@ -29,7 +28,7 @@ func noError(t *testing.T, err error) {
 }
 
 // serve returns a client of a hub on which every model has the folder's files.
-func serve(t *testing.T, folder string) *hub.Client {
+func serve(t *testing.T, folder string) models.Downloads {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		file := filepath.Join(folder, path.Base(r.URL.Path))
 		content, _ := os.ReadFile(file) // ServeFile reports a missing one
@@ -38,11 +37,12 @@ func serve(t *testing.T, folder string) *hub.Client {
 		http.ServeFile(w, r, file)
 	}))
 	t.Cleanup(server.Close)
-	return &hub.Client{Cache: t.TempDir(), Endpoint: server.URL}
+	t.Setenv("HF_HUB_OFFLINE", "0")
+	return models.Downloads{Cache: t.TempDir(), Endpoint: server.URL}
 }
 
 // untrained saves a model with random weights above the named encoder.
-func untrained(t *testing.T, encoder string, client *hub.Client) string {
+func untrained(t *testing.T, encoder string, client models.Downloads) string {
 	content, err := pretrained.Read("base")
 	noError(t, err)
 	config, err := models.ParseConfig(content, "base")
@@ -50,7 +50,7 @@ func untrained(t *testing.T, encoder string, client *hub.Client) string {
 	config.Hidden, config.SpanThreshold, config.MinConfidence, config.Styles = 8, 0.01, 0.001, nil
 	config.Encoder.Name, config.Encoder.Revision = encoder, ""
 	config.Encoder.Layers, config.Encoder.FrozenLayers = 0, 0
-	model, err := models.New(t.Context(), config, nil, 1, models.WithHub(client))
+	model, err := models.New(t.Context(), config, nil, 1, models.WithDownloads(client))
 	noError(t, err)
 	file := filepath.Join(t.TempDir(), "untrained.model")
 	noError(t, atomicfile.Write(file, model.Write))
@@ -78,8 +78,8 @@ func TestPackWorksWithNothingElse(t *testing.T) {
 		if isLocal {
 			encoder = files
 		}
-		predict := func(file string, client *hub.Client) any {
-			model, err := pretrained.Load(t.Context(), file, models.WithHub(client))
+		predict := func(file string, client models.Downloads) any {
+			model, err := pretrained.Load(t.Context(), file, models.WithDownloads(client))
 			noError(t, err)
 			opinions, err := model.Predict(t.Context(), []string{"the soup was cold, but the bed was nice."})
 			if noError(t, err); len(opinions[0]) == 0 {
@@ -89,19 +89,19 @@ func TestPackWorksWithNothingElse(t *testing.T) {
 		}
 		file, folder := untrained(t, encoder, client), t.TempDir()
 		want := predict(file, client)
-		noError(t, pretrained.Pack(t.Context(), folder, file, []string{"owner/embedder"}, models.WithHub(client)))
+		noError(t, pretrained.Pack(t.Context(), folder, file, []string{"owner/embedder"}, models.WithDownloads(client)))
 
 		folder = carry(t, folder)
 		noError(t, os.RemoveAll(files))
 		noError(t, os.RemoveAll(client.Cache))
-		offline, packed := &hub.Client{Cache: folder, Offline: true}, filepath.Join(folder, pretrained.PackedModel)
+		offline, packed := models.Downloads{Cache: folder, Offline: true}, filepath.Join(folder, pretrained.PackedModel)
 		if got := predict(packed, offline); !reflect.DeepEqual(got, want) {
 			t.Errorf("with %s: got %v, want %v", encoder, got, want)
 		}
-		_, err := pretrained.LoadEmbedder(t.Context(), "owner/embedder", models.WithHub(offline))
+		_, err := pretrained.LoadEmbedder(t.Context(), "owner/embedder", models.WithDownloads(offline))
 		noError(t, err)
 		if isLocal {
-			_, err := pretrained.Load(t.Context(), packed, models.WithHub(client))
+			_, err := pretrained.Load(t.Context(), packed, models.WithDownloads(client))
 			if err == nil || !strings.Contains(err.Error(), "set HF_HUB_CACHE") {
 				t.Errorf("with another cache: error %v, want the variable to set", err)
 			}
@@ -123,7 +123,7 @@ func TestWeightsOfAnotherArchitectureAreNotDownloaded(t *testing.T) {
 	client := serve(t, files)
 	var downloaded []string
 	client.Progress = func(name string, _, _ int64) { downloaded = append(downloaded, name) }
-	_, err := pretrained.LoadEmbedder(t.Context(), "owner/decoder", models.WithHub(client))
+	_, err := pretrained.LoadEmbedder(t.Context(), "owner/decoder", models.WithDownloads(client))
 	if err == nil || !strings.Contains(err.Error(), `the model type is "gpt2"`) || !slices.Equal(slices.Compact(downloaded), []string{"config.json"}) {
 		t.Errorf("error %v after downloading %q", err, downloaded)
 	}

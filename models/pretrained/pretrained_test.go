@@ -13,7 +13,6 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/graph"
-	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/testcorpus"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/pretrained"
@@ -25,10 +24,8 @@ var loaded = map[string]*models.Model{}
 func load(t testing.TB, name string) *models.Model {
 	t.Helper()
 	if loaded[name] == nil {
-		client := hub.FromEnvironment()
-		client.Offline = true
-		m, err := pretrained.Load(t.Context(), name, models.WithHub(client))
-		if errors.Is(err, hub.ErrOffline) && !slices.Contains(strings.Fields(os.Getenv("SENTIGRAPH_REQUIRE_MODELS")), name) {
+		m, err := pretrained.Load(t.Context(), name, models.WithDownloads(models.Downloads{Offline: true}))
+		if errors.Is(err, models.ErrOffline) && !slices.Contains(strings.Fields(os.Getenv("SENTIGRAPH_REQUIRE_MODELS")), name) {
 			t.Skipf("needs the encoder of %s, which `sentigraph extract --model %[1]s` downloads", name)
 		}
 		if err != nil {

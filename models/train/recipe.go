@@ -12,10 +12,10 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/textfile"
 	"github.com/sentigraph/sentigraph/internal/tomlfile"
 	"github.com/sentigraph/sentigraph/models"
-	"github.com/sentigraph/sentigraph/models/encoder"
 )
 
 // A Recipe says what to train, on what and for how long. Epochs, Batch and the

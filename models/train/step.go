@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/parallel"
 	"github.com/sentigraph/sentigraph/models"
-	"github.com/sentigraph/sentigraph/models/encoder"
 )
 
 const (

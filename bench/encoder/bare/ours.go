@@ -4,9 +4,9 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/text"
-	"github.com/sentigraph/sentigraph/models/encoder"
 )
 
 func loadOurs(ctx context.Context, c *checkpoint, inFloat32 bool) (encodeFunc, error) {

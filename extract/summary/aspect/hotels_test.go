@@ -11,7 +11,6 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/extract/summary/aspect"
-	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/testcorpus"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/pretrained"
@@ -19,9 +18,7 @@ import (
 
 // cachedEmbedder skips the test unless the default encoder is on disk.
 func cachedEmbedder(t *testing.T) aspect.Embedder {
-	client := hub.FromEnvironment()
-	client.Offline = true
-	embedder, err := pretrained.LoadEmbedder(t.Context(), pretrained.DefaultEmbedder, models.WithHub(client))
+	embedder, err := pretrained.LoadEmbedder(t.Context(), pretrained.DefaultEmbedder, models.WithDownloads(models.Downloads{Offline: true}))
 	if err != nil {
 		t.Skip("needs the sentence encoder in the cache: ", err)
 	}

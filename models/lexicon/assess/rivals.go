@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sentigraph/sentigraph/models/lexicon"
-	"github.com/sentigraph/sentigraph/models/lexicon/rival"
+	"github.com/sentigraph/sentigraph/models/lexicon/internal/rival"
 )
 
 // A weighting is how a rival sees a document's n-grams.

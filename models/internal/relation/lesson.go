@@ -4,7 +4,7 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/kernel"
 	"github.com/sentigraph/sentigraph/internal/nn"
-	"github.com/sentigraph/sentigraph/models/tagger"
+	"github.com/sentigraph/sentigraph/models/internal/tagger"
 )
 
 // A Lesson is a teacher's spans in a sentence, and its logits for them.

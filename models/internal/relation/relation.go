@@ -9,7 +9,7 @@ package relation
 import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/nn"
-	"github.com/sentigraph/sentigraph/models/tagger"
+	"github.com/sentigraph/sentigraph/models/internal/tagger"
 )
 
 // The columns of an expression's labels. The last two say that it has no holder,

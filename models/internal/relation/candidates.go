@@ -5,7 +5,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/nn"
-	"github.com/sentigraph/sentigraph/models/tagger"
+	"github.com/sentigraph/sentigraph/models/internal/tagger"
 )
 
 // maxRivals is the most spans of the same role that a link may pass over. It
