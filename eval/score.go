@@ -172,3 +172,18 @@ func (p pair) tallyRole(role graph.Role) tally {
 		gold:      earnings{both, float64(size(gold))},
 	}
 }
+
+// A Manner is how a gold file is annotated, which predictions should be fitted to.
+type Manner struct {
+	// Pretokenized says that spans are whole space-separated tokens, as
+	// [graph.WidenToTokens] makes them.
+	Pretokenized bool
+	// Options leave holders out if the gold marks none.
+	Options Options
+}
+
+// MannerOf returns the gold's manner.
+func MannerOf(gold []graph.Document) (Manner, error) {
+	own, err := Score(gold, gold)
+	return Manner{own.Tokens == SpaceTokens, Options{IgnoreHolders: own.Gold.Holders == 0}}, err
+}

@@ -87,8 +87,8 @@ func (b bench) predict(style string, docs []graph.Document, options ...extract.O
 
 // predictLike widens spans where the gold is tokenised, and says how to score them.
 func (b bench) predictLike(style string, gold []graph.Document) ([]graph.Document, eval.Options) {
-	own := must(eval.Score(gold, gold))
-	return b.predict(style, gold, extract.Pretokenized(own.Tokens == eval.SpaceTokens)), eval.Options{IgnoreHolders: own.Gold.Holders == 0}
+	manner := must(eval.MannerOf(gold))
+	return b.predict(style, gold, extract.Pretokenized(manner.Pretokenized)), manner.Options
 }
 
 func row(name string, cells ...string) { fmt.Printf("| %s | %s |\n", name, strings.Join(cells, " | ")) }

@@ -125,9 +125,6 @@ func (f *clusterFlags) load(cmd *cobra.Command) (err error) {
 		f.options.Lexicon, err = lexicon.Load(f.lexicon)
 		return err
 	}
-	tiny, err := pretrained.Load(cmd.Context(), "tiny")
-	if err == nil {
-		f.options.Lexicon = tiny.Lexicon
-	}
+	f.options.Lexicon, err = pretrained.Lexicon(cmd.Context())
 	return err
 }

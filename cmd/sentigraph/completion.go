@@ -48,6 +48,7 @@ func completions() map[string]cobra.CompletionFunc {
 		"submit":                 folders,
 		"submit --split":         oneOf("test", "dev"),
 		"summarize --encoder":    oneOfOrFile(noEncoder),
+		"summarize --date-order": oneOf(summary.DayFirst, summary.MonthFirst),
 		"summarize --period":     oneOf(summary.Year, summary.Month, summary.Day),
 		"summarize --to":         oneOf("table", "csv", "html", "json"),
 		"train --encoder":        folders,

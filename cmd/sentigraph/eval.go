@@ -70,22 +70,19 @@ func (f *scoringFlags) addTo(cmd *cobra.Command) {
 
 // readAll leaves out no opinion unasked, since that would change the score.
 func (f *scoringFlags) readAll(cmd *cobra.Command, paths []string) ([][]graph.Document, error) {
-	files := make([][]graph.Document, len(paths))
-	isTable := make([]bool, len(paths))
-	for i, path := range paths {
+	files, err := data.ReadForScoring(paths, f.input)
+	if err != nil {
+		return nil, err
+	}
+	var docs [][]graph.Document
+	for i, file := range files {
 		var kept, dropped []data.Problem
-		options := f.input
-		options.OnOpinionTable = func() { isTable[i] = true }
-		options.OnProblem = func(p data.Problem) {
+		for _, p := range file.Problems {
 			if p.Kept {
 				kept = append(kept, p)
 			} else {
 				dropped = append(dropped, p)
 			}
-		}
-		var err error
-		if files[i], err = data.ReadAll(path, options); err != nil {
-			return nil, err
 		}
 		if len(dropped) > 0 && !f.skipBad {
 			return nil, fmt.Errorf("%s; --skip-bad leaves such opinions out", firstProblem(dropped))
@@ -96,26 +93,19 @@ func (f *scoringFlags) readAll(cmd *cobra.Command, paths []string) ([][]graph.Do
 		if len(kept) > 0 {
 			printWarnings(cmd, []string{"scored all the same: " + firstProblem(kept)})
 		}
+		if file.Added > 0 {
+			printWarnings(cmd, []string{fmt.Sprintf("%s has no row for %s, taken to have no opinions", paths[i], plural.Count(file.Added, "record"))})
+		}
+		docs = append(docs, file.Docs)
 	}
-	for i, docs := range files {
-		if !isTable[i] {
-			continue
-		}
-		for _, others := range files {
-			files[i] = eval.Complete(files[i], others)
-		}
-		if added := len(files[i]) - len(docs); added > 0 {
-			printWarnings(cmd, []string{fmt.Sprintf("%s has no row for %s, taken to have no opinions", paths[i], plural.Count(added, "record"))})
-		}
-	}
-	return files, nil
+	return docs, nil
 }
 
 func firstProblem(problems []data.Problem) string {
 	if len(problems) == 1 {
 		return problems[0].Error()
 	}
-	return fmt.Sprintf("%v (and %d more, which sentigraph data check lists)", problems[0], len(problems)-1)
+	return fmt.Sprintf("%v (and %d more, which sentigraph data check --all lists)", problems[0], len(problems)-1)
 }
 
 func (f *scoringFlags) print(cmd *cobra.Command, result fmt.Stringer) error {

@@ -58,6 +58,7 @@ they are extracted first.`,
 	flags.Float64Var(&f.options.Similarity, "similarity", 0, "how alike targets must be, a `number` up to 1; lower gives fewer, wider aspects (default 0.55; 0.65 to find aspects by spelling alone)")
 	flags.StringVar(&f.options.By, "by", "", "key or column `name` whose values to compare")
 	flags.StringVar((*string)(&f.options.Period), "period", "", "read --by as dates, and compare each `year`, month or day")
+	flags.StringVar((*string)(&f.options.DateOrder), "date-order", "", "`order` of day and month in dates such as 01/02/2024: dmy or mdy (default: the one that fits)")
 	flags.IntVar(&f.options.Quotes, "quotes", 3, "`number` of quotes of each polarity")
 	flags.Float64Var(&f.options.MinConfidence, "min-confidence", 0, "drop opinions whose confidence is below this `number`; those without one stay")
 	flags.IntVar(&f.top, "top", 20, "`number` of aspects, and of values, in the table and the page; 0 is all")
@@ -108,7 +109,6 @@ func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
 
 // check also settles the format.
 func (f *summarizeFlags) check(input string) error {
-	const maxQuotes = 100
 	extension := strings.ToLower(filepath.Ext(f.output))
 	switch {
 	case f.json:
@@ -116,19 +116,13 @@ func (f *summarizeFlags) check(input string) error {
 	case f.to == "":
 		f.to = map[string]string{"": "table", ".txt": "table", ".csv": "csv", ".html": "html", ".htm": "html", ".json": "json"}[extension]
 	}
-	switch o := f.options; {
+	switch {
 	case !slices.Contains([]string{"table", "csv", "html", "json"}, f.to):
 		return errors.New("name the output's format with --to: table, csv, html or json")
-	case !(o.Similarity >= 0 && o.Similarity <= 1 && o.MinConfidence >= 0 && o.MinConfidence <= 1):
-		return errors.New("--similarity and --min-confidence must be from 0 to 1")
-	case o.Quotes < 0 || o.Quotes > maxQuotes:
-		return fmt.Errorf("--quotes must be from 0 to %d", maxQuotes)
 	case f.top < 0:
 		return errors.New("--top must be 1 or more, or 0 for all")
-	case o.Period != "" && (o.By == "" || !slices.Contains([]summary.Period{summary.Year, summary.Month, summary.Day}, o.Period)):
-		return errors.New("--period is year, month or day, and needs --by to name the field of dates")
 	}
-	return checkOutputAgainst(f.output, input, f.input.Read, f.aspects, f.model.name)
+	return cmp.Or(f.options.Check(), checkOutputAgainst(f.output, input, f.input.Read, f.aspects, f.model.name))
 }
 
 // addOpinionFlags adds the flags of a command that reads opinions, or finds them first.

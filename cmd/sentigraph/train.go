@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
-	"github.com/sentigraph/sentigraph/internal/tomlfile"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 	"github.com/sentigraph/sentigraph/models/train"
 )
@@ -91,8 +89,6 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	}
 	if given("teacher") {
 		recipe.Teacher = f.teacher
-	} else if modelFile(recipe.Teacher) != "" {
-		recipe.Teacher = tomlfile.Within(filepath.Dir(args[0]), recipe.Teacher)
 	}
 	// The checkpoint is removed at the end, so it can be no input either.
 	read := append([]string{modelFile(f.job.InitName), modelFile(recipe.Teacher)}, args...)
@@ -125,9 +121,6 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	}
 	if given("init") {
 		f.job.Init, err = pretrained.Read(f.job.InitName)
-	}
-	if recipe.Teacher != "" && err == nil {
-		f.job.Teacher, err = pretrained.Read(recipe.Teacher)
 	}
 	return err
 }

@@ -60,7 +60,7 @@ func (j *Job) restoreCell(r *run, t task) bool {
 func (t task) score(predictions string) error {
 	predicted, err := data.ReadAll(predictions, data.ReadOptions{})
 	if err == nil {
-		t.cell.Report, err = eval.Options{IgnoreHolders: t.test.own.Gold.Holders == 0}.Score(t.test.gold, predicted)
+		t.cell.Report, err = t.test.manner.Options.Score(t.test.gold, predicted)
 	}
 	return err
 }
@@ -80,7 +80,7 @@ func (j *Job) fillCell(ctx context.Context, r *run, t task, model extract.Model,
 			}
 		}
 	}
-	extractor := extract.New(model, extract.Workers(j.Workers), extract.Pretokenized(t.test.own.Tokens == eval.SpaceTokens))
+	extractor := extract.New(model, extract.Workers(j.Workers), extract.Pretokenized(t.test.manner.Pretokenized))
 	if _, err := data.WriteFile(predictions, data.JSONL, extractor.Stream(ctx, texts)); err != nil {
 		return err
 	}

@@ -135,8 +135,7 @@ type testFile struct {
 	Set
 	sha256 string
 	gold   []graph.Document
-	// own is the gold's score against itself, which tells its tokens and if it marks holders.
-	own eval.Report
+	manner eval.Manner
 }
 
 func (in *inputs) test(name string) (*testFile, error) {
@@ -158,7 +157,7 @@ func (in *inputs) test(name string) (*testFile, error) {
 	if len(problems) > 0 {
 		in.notify(fmt.Sprintf("bad spans or labels in a test file: %d, scored as eval --skip-bad does, such as %v", len(problems), problems[0]))
 	}
-	if t.own, err = eval.Score(t.gold, t.gold); err != nil {
+	if t.manner, err = eval.MannerOf(t.gold); err != nil {
 		return nil, fmt.Errorf("%s: %w", set.Test, err)
 	}
 	t.sha256, err = hashFiles(set.Test)

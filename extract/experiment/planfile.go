@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -62,7 +61,6 @@ func parsePlan(content []byte) (Plan, error) {
 	if p.Seeds == nil {
 		p.Seeds = []uint64{1}
 	}
-	// A model's defaults depend on its encoder, so its keys are laid over them afresh.
 	var given struct {
 		System []struct{ Model map[string]any }
 	}
@@ -73,11 +71,11 @@ func parsePlan(content []byte) (Plan, error) {
 		if system.Model == nil {
 			continue
 		}
-		p.Systems[i].Model = train.DefaultModel(system.Model.Encoder.Name)
-		keys, err := toml.Marshal(given.System[i].Model)
-		if err = errors.Join(err, toml.Unmarshal(keys, p.Systems[i].Model)); err != nil {
+		model, err := train.ModelOf(given.System[i].Model)
+		if err != nil {
 			return p, err
 		}
+		p.Systems[i].Model = model
 	}
 	return p, nil
 }
@@ -87,11 +85,7 @@ func (p *Plan) resolvePaths(folder string) {
 	for i := range p.Systems {
 		s := &p.Systems[i]
 		s.ResolvePaths(folder)
-		for _, model := range []*string{&s.Init, &s.Pretrained} {
-			if !slices.Contains(pretrained.Names(), *model) {
-				resolve(model)
-			}
-		}
+		s.Init, s.Pretrained = pretrained.Within(folder, s.Init), pretrained.Within(folder, s.Pretrained)
 	}
 	for i := range p.Sets {
 		resolve(&p.Sets[i].Test)

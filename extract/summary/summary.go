@@ -6,6 +6,8 @@ package summary
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -27,10 +29,29 @@ type Options struct {
 	// By names a field whose values are compared. With a Period, they are dates.
 	By     string
 	Period Period
+	// DateOrder is needed only for dates that fit both, as 01/02/2024 does.
+	DateOrder DateOrder
 	// Quotes is how many to keep of each polarity.
 	Quotes int
 	// MinConfidence drops the opinions below it. Those with no confidence stay.
 	MinConfidence float64
+}
+
+// Check reports an option that is out of range.
+func (o Options) Check() error {
+	const maxQuotes = 100
+	isShare := func(x float64) bool { return x >= 0 && x <= 1 }
+	switch {
+	case !isShare(o.Similarity) || !isShare(o.MinConfidence):
+		return errors.New("--similarity and --min-confidence must be from 0 to 1")
+	case o.Quotes < 0 || o.Quotes > maxQuotes:
+		return fmt.Errorf("--quotes must be from 0 to %d", maxQuotes)
+	case o.Period != "" && (o.By == "" || periodLayouts[o.Period] == ""):
+		return errors.New("--period is year, month or day, and needs --by to name the field of dates")
+	case o.DateOrder != "" && (o.Period == "" || o.DateOrder != DayFirst && o.DateOrder != MonthFirst):
+		return errors.New("--date-order is dmy or mdy, and goes with --period")
+	}
+	return nil
 }
 
 // A Summary has a row for each aspect, the largest first, then one for other targets
@@ -84,6 +105,9 @@ type Expression struct {
 
 // Summarize reads a stream of documents, up to its first error.
 func Summarize(ctx context.Context, docs iter.Seq2[graph.Document, error], o Options) (*Summary, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
 	t := newTally(o)
 	grouping := aspect.Options{Definitions: o.Aspects, Similarity: o.Similarity}
 	for doc, err := range docs {
@@ -99,7 +123,7 @@ func Summarize(ctx context.Context, docs iter.Seq2[graph.Document, error], o Opt
 			return nil, err
 		}
 	}
-	if err := t.checkField(); err != nil {
+	if err := cmp.Or(t.checkField(), t.settleDates()); err != nil {
 		return nil, err
 	}
 
@@ -144,11 +168,14 @@ func (t *tally) summary(aspects []aspect.Aspect, rest []int) *Summary {
 }
 
 func (t *tally) addCells(s *Summary, rows []int) {
-	values := sortValues(t.values.list)
-	ranks := make([]int, len(values))
-	for rank, value := range values {
-		ranks[t.values.numbers[value]] = rank
+	rankOf := map[string]int{}
+	for rank, value := range slices.Compact(sortValues(t.values.list)) { // several dates may share a period
+		rankOf[value] = rank
 		s.Groups = append(s.Groups, Group{Value: value})
+	}
+	ranks := make([]int, len(t.values.list))
+	for i, value := range t.values.list {
+		ranks[i] = rankOf[value]
 	}
 	keys := slices.SortedFunc(maps.Keys(t.cells), func(a, b cellKey) int { return cmp.Compare(ranks[a.value], ranks[b.value]) })
 	for _, key := range keys {

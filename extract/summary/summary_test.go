@@ -176,6 +176,36 @@ func TestPeriods(t *testing.T) {
 	}
 }
 
+func TestDatesWithTheYearLast(t *testing.T) {
+	for _, c := range []struct {
+		dates string
+		order summary.DateOrder
+		want  string
+	}{
+		{"2024-3-1,01/02/2015,18-02-2015 16:00", "", "2015-02 2, 2024-03 1, "},
+		{"1.2.2015,2/18/2015", "", "2015-01 1, 2015-02 1, "},
+		{"01/02/2015,03/02/2015", summary.DayFirst, "2015-02 2, "},
+		{"01/02/2015,03/02/2015", "", "--date-order dmy or mdy"},
+		{"18/02/2015,02/18/2015", "", "in both orders"},
+	} {
+		var docs []graph.Document
+		for date := range strings.SplitSeq(c.dates, ",") {
+			docs = append(docs, review("1", date, "bed", " ", "ok", graph.Positive))
+		}
+		s, err := summary.Summarize(t.Context(), streamOf(docs), summary.Options{By: "hotel", Period: summary.Month, DateOrder: c.order})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = ""
+			for _, g := range s.Groups {
+				got += fmt.Sprintf("%s %d, ", g.Value, g.Opinions)
+			}
+		}
+		if got != c.want && (err == nil || !strings.Contains(got, c.want)) {
+			t.Errorf("%s: got %q", c.dates, got)
+		}
+	}
+}
+
 // praiser finds each whole text to be praise.
 type praiser struct{}
 

@@ -4,23 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
 )
-
-// A Period is the part of a date that records are compared by.
-type Period string
-
-// The periods.
-const (
-	Year  Period = "year"
-	Month Period = "month"
-	Day   Period = "day"
-)
-
-var periodLayouts = map[Period]string{Year: "2006", Month: "2006-01", Day: time.DateOnly}
 
 // A tally counts opinions by their targets as written, since aspects are known only
 // at the end. It grows with what is distinct, not with the number of opinions.
@@ -31,6 +18,9 @@ type tally struct {
 	counts                       []int // by target
 	cells                        map[cellKey]*cell
 	uses                         map[useKey]int32
+
+	// dayFirst and monthFirst are dates that fit only that order, and either one that fits both.
+	dayFirst, monthFirst, either string
 
 	sawField   bool
 	someFields []graph.Field
@@ -130,16 +120,11 @@ func (t *tally) valueOf(doc graph.Document) (string, error) {
 	if value == "" || t.Period == "" {
 		return cmp.Or(value, NoValue), nil
 	}
-	layout, ok := periodLayouts[t.Period]
-	if !ok {
-		return "", fmt.Errorf("unknown period %q: use year, month or day", t.Period)
+	period, err := t.periodOf(value)
+	if err != nil {
+		return "", fmt.Errorf("record %s: %s is %.40q, %w", doc.ID, t.By, value, err)
 	}
-	start := value[:min(len(value), len(layout))]
-	rest := strings.TrimPrefix(value, start)
-	if _, err := time.Parse(layout, strings.ReplaceAll(start, "/", "-")); err != nil || rest != "" && '0' <= rest[0] && rest[0] <= '9' {
-		return "", fmt.Errorf("record %s: %s is %.40q, and --period needs dates with the year first, as in 2024-03-31", doc.ID, t.By, value)
-	}
-	return strings.ReplaceAll(start, "/", "-"), nil
+	return period, nil
 }
 
 func (t *tally) checkField() error {

@@ -10,10 +10,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/lexicon"
 )
 
 // Default is the model to use unless there is a reason for another.
@@ -33,6 +35,25 @@ var (
 
 // Names lists the shipped models.
 func Names() []string { return slices.Sorted(maps.Keys(shipped)) }
+
+// Within resolves a model's path that a file gives relative to folder, and leaves a
+// shipped model's name as it is.
+func Within(folder, nameOrPath string) string {
+	if _, ok := shipped[nameOrPath]; ok || nameOrPath == "" || filepath.IsAbs(nameOrPath) {
+		return nameOrPath
+	}
+	return filepath.Join(folder, nameOrPath)
+}
+
+// Lexicon returns the polarities of words that tiny has, which clustering uses unless
+// it is given others.
+func Lexicon(ctx context.Context) (*lexicon.Lexicon, error) {
+	model, err := Load(ctx, "tiny")
+	if err != nil {
+		return nil, err
+	}
+	return model.Lexicon, nil
+}
 
 // Load returns a shipped model by its name, or any other by the path of its file.
 func Load(ctx context.Context, nameOrPath string, options ...models.Option) (*models.Model, error) {

@@ -137,7 +137,7 @@ func (s devSet) score(ctx context.Context, m *models.Model, workers int) (sf1s [
 // predict returns predictions in the gold's manner, and how to score them.
 func (s devSet) predict(ctx context.Context, m Predictor, workers int) ([]graph.Document, eval.Options, error) {
 	const recordsPerJob = 24
-	own, err := eval.Score(s.gold, s.gold)
+	manner, err := eval.MannerOf(s.gold)
 	if err != nil {
 		return nil, eval.Options{}, err
 	}
@@ -150,12 +150,12 @@ func (s devSet) predict(ctx context.Context, m Predictor, workers int) ([]graph.
 		}
 		found, err := m.Predict(ctx, texts)
 		for i, opinions := range found {
-			if own.Tokens == eval.SpaceTokens {
+			if manner.Pretokenized {
 				opinions = graph.WidenToTokens(texts[i], opinions)
 			}
 			jobs[job][i].Opinions = opinions
 		}
 		return err
 	})
-	return predicted, eval.Options{IgnoreHolders: own.Gold.Holders == 0}, err
+	return predicted, manner.Options, err
 }

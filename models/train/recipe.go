@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/language"
 
 	"github.com/sentigraph/sentigraph/data"
@@ -16,6 +17,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/textfile"
 	"github.com/sentigraph/sentigraph/internal/tomlfile"
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
 // A Recipe says what to train, on what and for how long. Epochs, Batch and the
@@ -176,11 +178,12 @@ func ReadRecipe(path, dataFolder string) (Recipe, error) {
 		return Recipe{}, err
 	}
 
-	// The model's defaults depend on its encoder, which a first reading finds.
 	var r Recipe
 	if err = tomlfile.Decode(content, &r); err == nil && r.Model != nil {
-		r = Recipe{Model: DefaultModel(r.Model.Encoder.Name)}
-		err = tomlfile.Decode(content, &r)
+		var given struct{ Model map[string]any }
+		if err = toml.Unmarshal(content, &given); err == nil {
+			r.Model, err = ModelOf(given.Model)
+		}
 	}
 	if err != nil {
 		if format, _ := data.FormatOf(path); format.CanRead() {
@@ -202,9 +205,9 @@ func ReadRecipe(path, dataFolder string) (Recipe, error) {
 	return r, nil
 }
 
-// ResolvePaths takes the paths of the lexicon and of a local encoder from folder.
+// ResolvePaths takes the paths of the lexicon, the teacher and a local encoder from folder.
 func (r *Recipe) ResolvePaths(folder string) {
-	r.Lexicon = tomlfile.Within(folder, r.Lexicon)
+	r.Lexicon, r.Teacher = tomlfile.Within(folder, r.Lexicon), pretrained.Within(folder, r.Teacher)
 	if r.Model != nil {
 		local := tomlfile.Within(folder, r.Model.Encoder.Name)
 		if info, err := os.Stat(local); err == nil && info.IsDir() {

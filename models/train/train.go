@@ -21,6 +21,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/lexicon"
+	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
 // A Job is one run of a recipe.
@@ -32,7 +33,7 @@ type Job struct {
 	// Init, unless nil, is the file of a model to go on from, which errors call InitName.
 	Init     []byte
 	InitName string
-	// Teacher is the file of the recipe's teacher, if it has one.
+	// Teacher, unless nil, is used in place of the file that the recipe's teacher names.
 	Teacher []byte
 	// Resume goes on from the checkpoint, if there is one.
 	Resume bool
@@ -114,6 +115,11 @@ func (t *trainer) start(ctx context.Context) (err error) {
 	}
 	if err := cmp.Or(t.Recipe.Check(), t.checkOutput()); err != nil {
 		return err
+	}
+	if t.Recipe.Teacher != "" && t.Teacher == nil {
+		if t.Teacher, err = pretrained.Read(t.Recipe.Teacher); err != nil {
+			return err
+		}
 	}
 	shape, err := t.shape()
 	if err != nil {
