@@ -30,7 +30,7 @@ that is already made.`,
 				}
 			}
 			if ratingsPath != "" {
-				if o.Ratings, err = lexicon.Load(ratingsPath); err != nil {
+				if o.Ratings, err = lexicon.LoadRatings(ratingsPath); err != nil {
 					return err
 				}
 			}

@@ -25,13 +25,18 @@ const (
 )
 
 // Load is Read for a file, which may be compressed.
-func Load(path string) (*Lexicon, error) {
+func Load(path string) (*Lexicon, error) { return load(path, true) }
+
+// LoadRatings is Load for scores on any scale, of which only the order is used.
+func LoadRatings(path string) (*Lexicon, error) { return load(path, false) }
+
+func load(path string, signed bool) (*Lexicon, error) {
 	file, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	return Read(file, path)
+	return read(file, path, signed)
 }
 
 // Write writes the lexicon in the format that the package comment describes.
@@ -94,7 +99,9 @@ func appendCell(line []byte, cell string) []byte {
 // AFINN's: a word and its score on each line, above 0 for a positive word, parted
 // by a tab, semicolon, comma or space. Such a list may have a header, and further
 // columns, which are ignored. Errors start with name.
-func Read(r io.Reader, name string) (*Lexicon, error) {
+func Read(r io.Reader, name string) (*Lexicon, error) { return read(r, name, true) }
+
+func read(r io.Reader, name string, signed bool) (*Lexicon, error) {
 	var content strings.Builder
 	if _, err := io.Copy(&content, r); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -115,6 +122,9 @@ func Read(r io.Reader, name string) (*Lexicon, error) {
 		return nil, fmt.Errorf("%s: the lexicon has no words", name)
 	case p.labels == nil && areMostlyTexts(p.terms):
 		return nil, fmt.Errorf("%s: most of its entries have over two words, so it holds texts: lexicon learn makes a lexicon of those", name)
+	case p.labels == nil && signed && slices.Min(p.values) >= 0 && slices.Min(p.values) < slices.Max(p.values):
+		return nil, fmt.Errorf("%s: the scores are on a scale from %g to %g, so no word is negative: subtract the scale's middle from each",
+			name, slices.Min(p.values), slices.Max(p.values))
 	case p.labels == nil:
 		return FromScores(p.terms, p.values, "method: word scores"), nil
 	case p.bias != nil && len(p.bias) != len(p.labels):

@@ -150,7 +150,7 @@ func (f *file) emitRated(record graph.Document, rating string) error {
 
 // class returns the class that a label leads to, or "" for none.
 func (r *Reader) class(label string) string {
-	label = strings.TrimSpace(label)
+	label = plainLabel(label)
 	if len(r.names) > 0 {
 		if n, err := strconv.Atoi(label); err == nil && n >= 0 && n < len(r.names) {
 			label = r.names[n]
@@ -162,6 +162,16 @@ func (r *Reader) class(label string) string {
 		r.spellings[strings.Clone(key)] = strings.Clone(label)
 	}
 	return r.spellings[key]
+}
+
+// plainLabel drops the point from a whole number, which a data frame adds to a column
+// with gaps.
+func plainLabel(label string) string {
+	label = strings.TrimSpace(label)
+	if whole, zeros, found := strings.Cut(label, "."); found && strings.Trim(zeros, "0") == "" && isNumber(strings.TrimPrefix(whole, "-")) {
+		return whole
+	}
+	return label
 }
 
 // fold spells alike the labels that differ in case or Unicode form.

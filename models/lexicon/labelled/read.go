@@ -66,7 +66,7 @@ type Reader struct {
 func NewReader(ctx context.Context, o Options) (*Reader, error) {
 	r := &Reader{options: o, renames: map[string]string{}, spellings: map[string]string{}, sizes: map[string]int{}, excluded: text.Set{}}
 	for from, to := range o.Map {
-		r.renames[fold(strings.TrimSpace(from))] = strings.TrimSpace(to)
+		r.renames[fold(plainLabel(from))] = strings.TrimSpace(to)
 	}
 	if o.LabelNames != "" {
 		lines, err := data.ReadAll(o.LabelNames, data.ReadOptions{Format: data.Text})
