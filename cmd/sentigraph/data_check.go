@@ -11,7 +11,7 @@ import (
 
 func newDataCheckCommand() *cobra.Command {
 	var o data.ReadOptions
-	var asJSON, strict bool
+	var asJSON, strict, all bool
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Count a file's opinions and name its bad spans",
@@ -24,17 +24,18 @@ opinion can be kept with, such as a span whose text disagrees, fail only with --
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			out, failures := cmd.OutOrStdout(), 0
-			problems := out
+			problems := &problemLog{out: out, all: all}
 			if asJSON {
-				problems = cmd.ErrOrStderr()
+				problems.out = cmd.ErrOrStderr()
 			}
 			for _, path := range paths {
 				counts, err := data.Check(cmd.Context(), path, o, func(problem error) {
 					if p, ok := problem.(data.Problem); !ok || !p.Kept || strict {
 						failures++
 					}
-					_, _ = fmt.Fprintln(problems, problem) // printing the counts will fail too
+					problems.add(problem)
 				})
+				problems.finish()
 				if err == nil && asJSON {
 					err = json.NewEncoder(out).Encode(struct {
 						File string `json:"file"`
@@ -55,6 +56,7 @@ opinion can be kept with, such as a span whose text disagrees, fail only with --
 	}
 	addInputFlags(cmd, &o)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print each file's counts as a JSON line, and the problems on standard error")
+	cmd.Flags().BoolVar(&all, "all", false, "list every problem, and not only the first ten of each kind")
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on any problem")
 	return cmd
 }

@@ -19,8 +19,10 @@ Bad spans, and whatever the format has no place for, are reported on standard er
   sentigraph export to-correct -o train.json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, inputs []string) error {
-			o.Stdout = cmd.OutOrStdout()
-			o.Read.OnProblem = func(p data.Problem) { cmd.PrintErrln("warning:", p.Outcome()) }
+			o.Stdout = safeStdout(cmd)
+			warnings := newWarningLog(cmd)
+			defer warnings.finish()
+			o.Read.OnProblem = warnings.warn
 			summary, err := data.Export(cmd.Context(), inputs, o)
 			if err == nil && summary.Dropped != "" {
 				cmd.PrintErrln("dropped, since the format has no place for them:", summary.Dropped)

@@ -9,14 +9,20 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/sentigraph/sentigraph/internal/scratch"
+	"github.com/sentigraph/sentigraph/internal/terminal"
 )
 
 const (
 	exitFailure     = 1
 	exitInterrupted = 130
+	exitClosedPipe  = 141
 )
 
 func main() { os.Exit(run()) }
@@ -27,13 +33,21 @@ func run() int {
 	// A second signal kills the program even if it is blocked on its input.
 	context.AfterFunc(ctx, stop)
 
+	// The signal would end the program before it had removed its temporary files.
+	signal.Ignore(syscall.SIGPIPE)
+	defer scratch.RemoveAll()
+
 	root := newRootCommand()
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return checkRepeats(cmd, os.Args[1:]) }
 	started := watchForStart(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "sentigraph:", err)
+	if errors.Is(err, syscall.EPIPE) {
+		return exitClosedPipe
+	}
+	_, _ = fmt.Fprintln(terminal.Escaped(os.Stderr), "sentigraph:", err)
 	if !*started {
 		fmt.Fprint(os.Stderr, usageHint(cmd))
 	}
@@ -41,6 +55,23 @@ func run() int {
 		return exitInterrupted
 	}
 	return exitFailure
+}
+
+// checkRepeats refuses two values for a flag that would keep only the last.
+func checkRepeats(cmd *cobra.Command, args []string) error {
+	if cmd.DisableFlagParsing {
+		return nil
+	}
+	given := map[string]string{}
+	return cmd.Flags().ParseAll(args, func(flag *pflag.Flag, value string) error {
+		kind := flag.Value.Type()
+		isList := strings.HasSuffix(kind, "Slice") || strings.HasSuffix(kind, "Array") || kind == "stringToString"
+		if earlier, ok := given[flag.Name]; ok && earlier != value && !isList {
+			return fmt.Errorf("--%s takes one value, but is given %q and %q", flag.Name, earlier, value)
+		}
+		given[flag.Name] = value
+		return nil
+	})
 }
 
 // watchForStart returns a value that turns true once cobra has accepted the command

@@ -185,7 +185,7 @@ func (r *manualRun) exec(run interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 				if err != nil {
 					return err
 				}
-				args = slices.Concat([]string{"sentigraph"}, args, r.adapt(cmd))
+				args = append([]string{"sentigraph"}, override(args, r.adapt(cmd))...)
 				r.t.Logf("run: %q", args)
 				return run(ctx, args)
 			}
@@ -209,8 +209,21 @@ func (r *manualRun) exec(run interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	}
 }
 
-// adapt returns the flags that make a command quick and offline. They come last,
-// so they override its own.
+// override adds flags to args, in place of those of the same names and their values.
+func override(args, flags []string) []string {
+	for _, flag := range flags {
+		if i := slices.Index(args, flag); i >= 0 && strings.HasPrefix(flag, "-") {
+			end := i + 2
+			if flag == "--dry-run" {
+				end--
+			}
+			args = slices.Delete(args, i, end)
+		}
+	}
+	return append(args, flags...)
+}
+
+// adapt returns the flags that make a command quick and offline.
 func (r *manualRun) adapt(cmd *cobra.Command) (flags []string) {
 	value := func(name string) string {
 		if flag := cmd.Flags().Lookup(name); flag != nil {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract"
 	"github.com/sentigraph/sentigraph/extract/summary"
 	"github.com/sentigraph/sentigraph/extract/summary/aspect"
@@ -134,7 +133,8 @@ func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *modelChoice, 
 
 func readOpinions(cmd *cobra.Command, in summary.Input, path string, model modelChoice) iter.Seq2[graph.Document, error] {
 	in.Path = path
-	in.Read.OnProblem = func(p data.Problem) { cmd.PrintErrln("warning:", p.Outcome()) }
+	warnings := newWarningLog(cmd)
+	in.Read.OnProblem = warnings.warn
 	extracted := false
 	in.Model = func() (extract.Model, error) {
 		extracted = true
@@ -143,6 +143,7 @@ func readOpinions(cmd *cobra.Command, in summary.Input, path string, model model
 	}
 	return func(yield func(graph.Document, error) bool) {
 		bar, done, opinions := newProgressBar(cmd, "reading", "records"), int64(0), 0
+		defer warnings.finish()
 		defer bar.Clear()
 		for doc, err := range in.Documents(cmd.Context()) {
 			if !yield(doc, cmp.Or(err, cmd.Context().Err())) {
