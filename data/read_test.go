@@ -264,9 +264,9 @@ func (p stalledPipe) Read([]byte) (int, error) {
 }
 
 func TestRecordIsHandedOverAsItArrives(t *testing.T) {
-	for _, c := range [][2]string{{"", "a\n"}, {"", "(\n"}, {"", "{\"text\":\"a\"}\n"}, {"", `[{"text":"a"}`}, {"", "a####[]\n"}, {"a.csv", "id,text\n1,\"a\"\n"}} {
+	for _, c := range [][2]string{{"", "a\n"}, {"", "(\n"}, {"", "{\"text\":\"a\"}\n"}, {"", `[{"text":"a"}`}, {"", `{"said":"a b"}` + "\n"}, {"", `{"review":null}` + "\n"}, {"", "a####[]\n"}, {"a.csv", "id,text\n1,\"a\"\n"}} {
 		next, stop := iter.Pull2(ReadFrom(io.MultiReader(strings.NewReader(c[1]), stalledPipe{t}), c[0], ReadOptions{}))
-		if doc, err, _ := next(); err != nil || len(doc.Text) != 1 {
+		if doc, err, _ := next(); err != nil || doc.ID != "1" {
 			t.Errorf("%q: %q, %v", c[1], doc.Text, err)
 		}
 		stop()

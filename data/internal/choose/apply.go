@@ -15,7 +15,7 @@ const QuestionKey = "question"
 
 // IsSettled reports whether a stream that has paused can be read by this choice
 // without waiting for a full sample.
-func (c Choice) IsSettled() bool { return c.Named && c.Texts[0].HoldsWords() }
+func (c Choice) IsSettled() bool { return c.Named || c.Texts[0].HoldsPhrases() }
 
 // Describe notes the choice in a layout.
 func (c Choice) Describe(layout *source.Layout) {
