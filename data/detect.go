@@ -1,6 +1,7 @@
 package data
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -92,7 +93,7 @@ func detectText(file *source.File) Format {
 		return HTML
 	case xmlStart.Match(line):
 		return XML
-	case aste.IsACOSLine(line) && len(file.TextFields) == 0:
+	case hasEarlyLine(file.Text, aste.IsACOSLine) && len(file.TextFields) == 0:
 		return ACOS
 	case isJSONLine(line):
 		return JSONL
@@ -100,7 +101,7 @@ func detectText(file *source.File) Format {
 		return format
 	case dotStart.Match(line):
 		return DOT
-	case aste.IsLine(line):
+	case hasEarlyLine(file.Text, aste.IsLine):
 		return ASTE
 	case conllu.IsFirstLine(string(line)):
 		return CoNLLU
@@ -110,6 +111,15 @@ func detectText(file *source.File) Format {
 		return CSV
 	}
 	return Text
+}
+
+// hasEarlyLine tests the first lines that have arrived, so that a title above labelled
+// lines is an error, and does not make plain text of them.
+func hasEarlyLine(text *bufio.Reader, test func(line []byte) bool) bool {
+	const most = 10
+	head, _ := text.Peek(text.Buffered())
+	lines := bytes.FieldsFunc(head, func(r rune) bool { return r == '\n' || r == '\r' })
+	return slices.ContainsFunc(lines[:min(len(lines), most)], test)
 }
 
 // isJSONLine reports whether a line starts JSON records, which Spark writes to .txt

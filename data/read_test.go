@@ -178,6 +178,7 @@ func TestReadErrors(t *testing.T) {
 		{"a.txt", "%PDF-1.7\n", ReadOptions{}, 0, "", "this is a PDF"},
 		{"a.yaml", "- text: Nice\n", ReadOptions{}, 0, "", "this is YAML"},
 		{"", "digraph opinions {\n", ReadOptions{}, 0, "", "cannot read dot"},
+		{"a.txt", "Train set\na####[]\n", ReadOptions{}, 1, "Train set", "line 1: an ASTE line needs"},
 		{"a.dot", "digraph {}", ReadOptions{}, 0, "", "cannot read dot"},
 	} {
 		docs, errs := collect(ReadFrom(strings.NewReader(c.content), c.file, c.options))

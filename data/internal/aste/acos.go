@@ -45,6 +45,9 @@ func (r *reader) acosDocument(line []byte) (graph.Document, error) {
 	if err := textfile.Check(line); err != nil || r.build.File.IgnoreOpinions {
 		return doc, err
 	}
+	if strings.TrimSpace(quads) == "" {
+		r.build.File.Notes.Add("lines without a quadruple read as texts with no opinion")
+	}
 	r.tokens = spaced.AppendTokens(r.tokens[:0], text, nil)
 	for cell := range strings.SplitSeq(quads, "\t") {
 		if cell = strings.TrimSpace(cell); cell == "" {

@@ -105,6 +105,8 @@ func (s *Sample) plausibleTexts(id *Field) []*Field {
 		return append(named, wordy...)
 	case len(wordy) > 0:
 		return wordy
+	case len(fields) == 1 && fields[0].filled == 0: // nobody has answered yet
+		return fields
 	}
 	// A review may be "10/10", but "comments" with numbers is a count.
 	return where(named, func(f *Field) bool { return f.wordy > 0 || s.Records == 1 && !strings.HasSuffix(f.Name, "s") })

@@ -100,7 +100,7 @@ func CountWords(value string) int {
 }
 
 // HoldsWords is false of a field of numbers, dates or codes, and of an empty one.
-func (f *Field) HoldsWords() bool { return 2*f.wordy > f.filled }
+func (f *Field) HoldsWords() bool { return f.wordy > 0 && 2*f.wordy >= f.filled }
 
 // HoldsNumbers is true of a field that has values, few of them words.
 func (f *Field) HoldsNumbers() bool { return f.filled > 0 && !f.HoldsWords() }

@@ -10,10 +10,10 @@ package doccano
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -70,8 +70,8 @@ func addEntities(links *regions.Links, members []graph.Field) error {
 	var entities []struct {
 		ID    jsontext.Value `json:"id"`
 		Label string         `json:"label"`
-		Start int            `json:"start_offset"`
-		End   int            `json:"end_offset"`
+		Start jsontext.Value `json:"start_offset"`
+		End   jsontext.Value `json:"end_offset"`
 	}
 	var relations []struct {
 		From jsontext.Value `json:"from_id"`
@@ -84,7 +84,9 @@ func addEntities(links *regions.Links, members []graph.Field) error {
 		return fmt.Errorf("relations: %w", err)
 	}
 	for _, e := range entities {
-		links.Add(rawjson.Text(e.ID), e.Label, regions.Piece{Start: e.Start, End: e.End})
+		if err := addRegion(links, rawjson.Text(e.ID), e.Label, e.Start, e.End); err != nil {
+			return err
+		}
 	}
 	for _, r := range relations {
 		if err := links.Link(rawjson.Text(r.From), rawjson.Text(r.To)); err != nil {
@@ -100,12 +102,16 @@ func addSpanList(links *regions.Links, members []graph.Field) error {
 		return fmt.Errorf("label: %w", err)
 	}
 	for _, span := range spans {
-		start, errStart := strconv.Atoi(string(span[0]))
-		end, errEnd := strconv.Atoi(string(span[1]))
-		if errStart != nil || errEnd != nil {
-			return fmt.Errorf("label: %.40s and %.40s are not a start and an end", span[0], span[1])
+		if err := addRegion(links, "", rawjson.Text(span[2]), span[0], span[1]); err != nil {
+			return err
 		}
-		links.Add("", rawjson.Text(span[2]), regions.Piece{Start: start, End: end})
 	}
 	return nil
+}
+
+func addRegion(links *regions.Links, id, label string, from, to []byte) error {
+	start, errStart := regions.ParseOffset(from)
+	end, errEnd := regions.ParseOffset(to)
+	links.Add(id, label, regions.Piece{Start: start, End: end})
+	return cmp.Or(errStart, errEnd)
 }

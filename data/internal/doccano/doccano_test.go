@@ -17,6 +17,7 @@ func read(file *source.File) error { return jsonrecord.ReadLines(file, Records{}
 func TestRead(t *testing.T) {
 	datatest.Read(read, linked+"\n"+`{"id":4,"text":"Hm","entities":[],"relations":[]}`, source.Options{}).
 		Want(t, "3|😍 Soup was fine|/Soup/fine/Positive\n4|Hm")
+	datatest.Read(read, strings.Replace(linked, `offset":2`, `offset":null`, 1), source.Options{}).Want(t, "", "the offset null")
 	datatest.Read(read, strings.Replace(linked, `"to_id":1`, `"to_id":9`, 1), source.Options{}).Want(t, "", "a region that is not there")
 }
 

@@ -7,8 +7,6 @@ package labelstudio
 import (
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -93,18 +91,15 @@ type taskResult struct {
 	To   string `json:"to_id"`
 }
 
-// An offset may be spelt 3.0 or "3", as it is after a trip through a data frame.
 type offset int
 
 func (o *offset) UnmarshalJSON(value []byte) error {
 	if rawjson.IsNull(value) {
 		return nil
 	}
-	n, err := strconv.Atoi(strings.TrimSuffix(rawjson.Text(value), ".0"))
-	if *o = offset(n); err != nil {
-		return fmt.Errorf("the offset %.40s is not a whole number", value)
-	}
-	return nil
+	n, err := regions.ParseOffset(value)
+	*o = offset(n)
+	return err
 }
 
 func parseAnswers(list []byte) (answers []taskAnswer, err error) {

@@ -3,9 +3,12 @@
 package regions
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
+	"github.com/sentigraph/sentigraph/data/internal/rawjson"
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
 )
@@ -103,4 +106,13 @@ func (r *Region) ReportUnlinked(b *source.Builder, doc *graph.Document) {
 			Message: fmt.Sprintf("the span %d:%d is linked to no expression, and is ignored", r.Pieces[0].Start, r.Pieces[0].End),
 		})
 	}
+}
+
+// ParseOffset reads a JSON offset, which is 3.0 or "3" after a trip through a data frame.
+func ParseOffset(value []byte) (int, error) {
+	n, err := strconv.Atoi(strings.TrimSuffix(rawjson.Text(value), ".0"))
+	if err != nil {
+		return 0, fmt.Errorf("the offset %.40s is not a whole number", cmp.Or(string(value), "null"))
+	}
+	return n, nil
 }
