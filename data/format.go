@@ -106,7 +106,7 @@ func with[A, B, R any](f func(A, B) R, b B) func(A) R {
 // readJSON lets any JSON hold the records of Label Studio and doccano.
 func readJSON(read func(*source.File, ...jsonrecord.Dialect) error, allTasks bool) func(*source.File) error {
 	return func(file *source.File) error {
-		return read(file, labelstudio.Tasks{Named: allTasks}, doccano.Records{})
+		return read(file, &labelstudio.Tasks{Named: allTasks}, doccano.Records{})
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 
 	"github.com/sentigraph/sentigraph/data"
@@ -173,33 +172,6 @@ func TestResumeRefusesAnotherJobAndKeepsTheResults(t *testing.T) {
 	}
 }
 
-func TestResumeComparesAPipeWithTheJournal(t *testing.T) {
-	job := newJob(t, "")
-	job.Inputs, job.Resume = []string{"-"}, true
-	j, err := openJournal(job.Output)
-	must(t, err)
-	defer j.close()
-	const done = `{"sent_id":"1","text":"a","opinions":[],"n":[1,2]}` + "\n" + `{"sent_id":"2","text":"b","opinions":[]}` + "\n"
-	appendToJournal(t, job, done)
-	j.doneBytes = int64(len(done))
-
-	for input, want := range map[string]string{
-		`{"text":"a","n":[1, 2]}|{"text":"b"}|{"text":"c"}`: "c <nil>",
-		`{"text":"a","n":[1,2]}|{"text":"x"}`:               `at id "2"`,
-		`{"text":"a","n":[1,3]}|{"text":"b"}`:               `at id "1"`,
-		`{"text":"a","n":[1,2]}`:                            "it is shorter",
-	} {
-		docs := data.ReadFrom(strings.NewReader(strings.ReplaceAll(input, "|", "\n")), "pipe", data.ReadOptions{})
-		var got []string
-		for doc, err := range j.skipDone(t.Context(), docs, new(atomic.Int64)) {
-			got = append(got, fmt.Sprint(doc.Text, " ", err))
-		}
-		if len(got) != 1 || !strings.Contains(got[0], want) {
-			t.Errorf("%s: got %q, want %q", input, got, want)
-		}
-	}
-}
-
 func TestStartingAfresh(t *testing.T) {
 	job := newJob(t, reviews())
 	job.Resume = true
@@ -268,7 +240,11 @@ func TestBadRecords(t *testing.T) {
 	}
 	var got []string
 	for line := range strings.Lines(contents(t, job.Rejects)) {
-		var r reject
+		var r struct {
+			File, Raw string
+			Line      int
+			RawBase64 []byte `json:"raw_base64"`
+		}
 		must(t, json.Unmarshal([]byte(line), &r))
 		got = append(got, fmt.Sprintf("%s:%d %s %s", r.File, r.Line, r.Raw, r.RawBase64))
 	}

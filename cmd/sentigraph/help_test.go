@@ -73,7 +73,7 @@ func TestEveryCommandHasAValidExample(t *testing.T) {
 
 func TestParseArgsFindsMistakes(t *testing.T) {
 	for _, line := range []string{
-		"extrct a.csv", "data chek a.json", "extract --modle tiny", "extract --to xls", "eval gold.json",
+		"extrct a.csv", "data chek a.json", "extract --modle tiny", "extract --to pdf", "eval gold.json",
 		"train --train a.json", "summarize a.csv --json --to csv",
 	} {
 		if _, err := parseArgs(strings.Fields(line)); err == nil {

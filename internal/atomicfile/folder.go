@@ -17,7 +17,7 @@ func WriteFolder(path string, fill func(folder string) error) error {
 		return fmt.Errorf("%s: the folder is not empty: name a new or empty folder", path)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return fmt.Errorf("%w: name a new or empty folder", err)
 	}
 	path = resolve(path)
 	folder := temporaryBeside(path)

@@ -24,6 +24,8 @@ func TestFirstRowIsTheHeaderUnlessATitle(t *testing.T) {
 	read("Reviews\ninn,said\nSol,The bed was hard\nMar,We liked the view\n").Want(t, `1|The bed was hard|inn="Sol"`+"\n"+`2|We liked the view|inn="Mar"`)
 	read("Spring survey\ntext\nNice\n").Want(t, "1|Nice", "skipped 1 title row")
 	read("How was it?\nNice stay, good feedback\nWarm, clean\n").Want(t, "1|Nice stay, good feedback\n2|Warm, clean")
+	read("said\nNice\nfeedback\n").Want(t, "1|Nice\n2|feedback")
+	read("id,said\n1,Nice, comment\n2,Bad\n").Want(t, "2|Bad", "line 2: the row's width is 3")
 	read("1,No comment\n2,Bad bed\n").Want(t, "", "whether this row is a header")
 }
 

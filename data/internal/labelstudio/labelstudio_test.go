@@ -9,7 +9,7 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/source"
 )
 
-func read(file *source.File) error { return jsonrecord.Read(file, Tasks{}) }
+func read(file *source.File) error { return jsonrecord.Read(file, &Tasks{}) }
 
 func task(text string, start, end int, quote string) string {
 	return fmt.Sprintf(`{"data":{"text":%q},"annotations":[{"result":[{"type":"labels","value":{"start":%d,"end":%d,"text":%q,"labels":["Positive"]}}]}]}`,

@@ -23,10 +23,15 @@ import (
 type Tasks struct {
 	// Named says that the user has named the format, so any record with "data" is a task.
 	Named bool
+
+	labelled bool // some task so far has an annotation or a prediction
 }
 
+// People's annotations come before a model's predictions.
+var answerKeys = [...]string{"annotations", "predictions"}
+
 // Open returns a task's data, with the task's id if that has none.
-func (t Tasks) Open(file *source.File, members []graph.Field) ([]graph.Field, error) {
+func (t *Tasks) Open(file *source.File, members []graph.Field) ([]graph.Field, error) {
 	has := func(name string) bool { return rawjson.Index(members, name) >= 0 }
 	if has("annotation_id") && has("annotator") && !has(source.OpinionsKey) && !file.IgnoreOpinions {
 		return nil, errors.New("this is Label Studio's JSON-MIN, which has no relations: export as JSON")
@@ -37,6 +42,9 @@ func (t Tasks) Open(file *source.File, members []graph.Field) ([]graph.Field, er
 		return nil, nil
 	}
 	file.Layout.Format = "labelstudio"
+	for _, name := range answerKeys {
+		t.labelled = t.labelled || rawjson.FirstKind(rawjson.Member(members, name)) == '{'
+	}
 	fields, err := new(rawjson.Parser).Members([]graph.Field{}, content)
 	if id := rawjson.Member(members, "id"); id != nil && file.IDField == "" && choose.FindID(fields) < 0 {
 		fields = append(fields, graph.Field{Name: "id", Value: id})
@@ -44,10 +52,10 @@ func (t Tasks) Open(file *source.File, members []graph.Field) ([]graph.Field, er
 	return fields, err
 }
 
-// AddOpinions reads people's annotations or, where there are none, a model's
-// predictions. An exported task with neither is not known to have no opinions.
-func (Tasks) AddOpinions(b *source.Builder, doc *graph.Document, members []graph.Field) error {
-	for _, name := range [...]string{"annotations", "predictions"} {
+// AddOpinions reads a task's chosen answer. An exported task with none is not known
+// to have no opinions.
+func (t *Tasks) AddOpinions(b *source.Builder, doc *graph.Document, members []graph.Field) error {
+	for _, name := range answerKeys {
 		answers, err := parseAnswers(rawjson.Member(members, name))
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -63,7 +71,9 @@ func (Tasks) AddOpinions(b *source.Builder, doc *graph.Document, members []graph
 		doc.Opinions = nil
 		return addResults(b, doc, chosen.Result)
 	}
-	if rawjson.Index(members, "annotations") >= 0 {
+	// A caller that asks whether a file is annotated can use the texts of one that is not.
+	isPlain := !t.labelled && b.File.OnAnnotated != nil
+	if rawjson.Index(members, "annotations") >= 0 && !isPlain {
 		return jsonrecord.Skip("tasks without an annotation")
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
@@ -23,19 +24,22 @@ func checkSizes(file io.ReaderAt, index *format.FileMetaData) error {
 		if len(group.Columns) > source.MaxColumns {
 			return source.ErrTooWide
 		}
-		var listed int64
 		for _, column := range group.Columns {
 			chunk := &column.MetaData
-			listed += max(chunk.NumValues-group.NumRows, 0)
 			if err := checkPages(file, chunk); err != nil {
 				return fmt.Errorf("column %.60q: %w", strings.Join(chunk.PathInSchema, "."), err)
 			}
 		}
-		if listed/max(group.NumRows, 1) > maxPageValues {
-			return source.ErrTooMany
-		}
 	}
 	return nil
+}
+
+// countListed counts a group's values beyond one for each row and column.
+func countListed(group parquet.RowGroup) (listed int64) {
+	for _, chunk := range group.ColumnChunks() {
+		listed += max(chunk.NumValues()-group.NumRows(), 0)
+	}
+	return listed
 }
 
 func checkPages(file io.ReaderAt, chunk *format.ColumnMetaData) error {

@@ -85,6 +85,12 @@ func (r *reader) readGroup(group parquet.RowGroup) error {
 	}
 	defer func() { _ = rows.Close() }() // it was only read
 	batch := make([]parquet.Row, 64)
+	switch listed := countListed(group); {
+	case listed/max(group.NumRows(), 1) > maxPageValues:
+		return source.ErrTooMany
+	case listed > maxPageValues:
+		batch = batch[:1] // a few rows may have them all
+	}
 	for {
 		n, err := source.Guarded(func() (int, error) { return rows.ReadRows(batch) })
 		for _, row := range batch[:n] {

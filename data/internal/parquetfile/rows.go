@@ -16,6 +16,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/sentigraph/sentigraph/data/internal/rawjson"
+	"github.com/sentigraph/sentigraph/data/internal/source"
 )
 
 // An assembler spells Parquet's rows as JSON. It rebuilds nested values from
@@ -101,7 +102,7 @@ func (a *assembler) appendNode(b []byte, n *parquetNode) []byte {
 		return a.appendPresent(b, n)
 	}
 	b = a.appendPresent(append(b, '['), n)
-	for a.repeats(n) {
+	for a.repeats(n) && len(b) <= source.MaxRecordSize { // past that, the row is refused
 		b = a.appendPresent(append(b, ','), n)
 	}
 	return append(b, ']')

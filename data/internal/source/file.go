@@ -55,7 +55,8 @@ type File struct {
 	// Notes count the records that were left out, or read in a way worth knowing.
 	Notes tally.Counts
 
-	records int
+	records   int
+	described bool // OnLayout has been told
 }
 
 // ErrStopped unwinds a reader whose consumer has stopped ranging.
@@ -69,7 +70,7 @@ func (f *File) Emit(doc graph.Document, raw []byte, err error) error {
 	if err == nil {
 		return f.EmitAll(doc)
 	}
-	f.advance()
+	f.records++
 	err = &RecordError{File: f.Name, Line: f.Line, Record: f.records, Raw: bytes.Clone(raw), Err: err}
 	if !f.Yield(graph.Document{}, err) {
 		return ErrStopped
@@ -100,9 +101,10 @@ func (f *File) Skip(kind string) {
 }
 
 func (f *File) advance() {
-	if f.records == 0 && f.OnLayout != nil {
+	if !f.described && f.OnLayout != nil {
 		f.OnLayout(f.Layout)
 	}
+	f.described = true
 	f.records++
 }
 

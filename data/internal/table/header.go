@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/sentigraph/sentigraph/data/internal/choose"
-	"github.com/sentigraph/sentigraph/data/internal/source"
 )
 
 // mostTitles is how many rows may stand above a header.
@@ -48,6 +47,9 @@ func isFullest(rows []Row) bool {
 	return !slices.ContainsFunc(rows[:len(rows)-1], func(row Row) bool { return Filled(row.Cells) >= max(last, 2) })
 }
 
+// loneHeaders are the headers of a single column that are too unlike a record to doubt.
+var loneHeaders = []string{"text", "review"}
+
 // isTitle reports whether a row is clearly a title over a table, whose first row
 // would then be the header.
 func isTitle(row Row, table []Row) bool {
@@ -57,10 +59,12 @@ func isTitle(row Row, table []Row) bool {
 	case row.Err != nil || table[0].Err != nil:
 		return false
 	case Filled(header) == 1: // a table of one column
-		return hasKey && Filled(row.Cells) == 1 && (!choose.IsKeyName(row.Cells[0]) || choose.Spells(header[0], source.TextKey) && !choose.Spells(row.Cells[0], source.TextKey))
+		return Filled(row.Cells) == 1 && isAmong(header[0], loneHeaders) && !isAmong(row.Cells[0], loneHeaders)
 	case extent(row.Cells) >= extent(header) || Filled(row.Cells) >= Filled(header):
 		return false
 	case slices.ContainsFunc(header, choose.IsNumeral) && !hasKey:
+		return false
+	case Filled(row.Cells) > 1 && slices.ContainsFunc(row.Cells, choose.IsKeyName):
 		return false
 	case Filled(row.Cells) > 1: // as in "Exported:", "2024-03-01"
 		return hasKey || slices.ContainsFunc(row.Cells, choose.IsNumeral) || strings.HasSuffix(strings.TrimSpace(row.Cells[0]), ":")

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/iotest"
 
@@ -65,5 +67,31 @@ func TestRecordPastTheInputsLimitIsPublished(t *testing.T) {
 	_, err = j.Publish(t.Context(), data.ASTE)
 	if got, _ := os.ReadFile(output); err != nil || string(got) != "a####[]\n" {
 		t.Errorf("%q, %v", got, err)
+	}
+}
+
+func TestResumeComparesAPipeWithTheJournal(t *testing.T) {
+	j, err := OpenJournal(filepath.Join(t.TempDir(), "out.jsonl"))
+	must(t, err)
+	defer j.Close()
+	const done = `{"sent_id":"1","text":"a","opinions":[],"n":[1,2]}` + "\n" + `{"sent_id":"2","text":"b","opinions":[]}` + "\n"
+	_, err = io.WriteString(j, done)
+	must(t, err)
+	j.doneBytes = int64(len(done))
+
+	for input, want := range map[string]string{
+		`{"text":"a","n":[1, 2]}|{"text":"b"}|{"text":"c"}`: "c <nil>",
+		`{"text":"a","n":[1,2]}|{"text":"x"}`:               `at id "2"`,
+		`{"text":"a","n":[1,3]}|{"text":"b"}`:               `at id "1"`,
+		`{"text":"a","n":[1,2]}`:                            "it is shorter",
+	} {
+		docs := data.ReadFrom(strings.NewReader(strings.ReplaceAll(input, "|", "\n")), "pipe", data.ReadOptions{})
+		var got []string
+		for doc, err := range j.SkipDone(t.Context(), docs, new(atomic.Int64)) {
+			got = append(got, fmt.Sprint(doc.Text, " ", err))
+		}
+		if len(got) != 1 || !strings.Contains(got[0], want) {
+			t.Errorf("%s: got %q, want %q", input, got, want)
+		}
 	}
 }
