@@ -125,7 +125,8 @@ func hasEarlyLine(text *bufio.Reader, test func(line []byte) bool) bool {
 // isJSONLine reports whether a line starts JSON records, which Spark writes to .txt
 // files. The line may be cut short.
 func isJSONLine(line []byte) bool {
-	if line = bytes.TrimSpace(line); len(line) == 1 {
+	line = bytes.TrimSpace(line)
+	if len(line) == 1 {
 		return line[0] == '{' || line[0] == '['
 	}
 	if !bytes.HasPrefix(bytes.TrimPrefix(line, []byte("[")), []byte(`{"`)) {

@@ -31,7 +31,8 @@ func Export(ctx context.Context, inputs []string, o ExportOptions) (Summary, err
 		return Summary{}, fmt.Errorf("--min-confidence is %v: use a number from 0 to 1", o.MinConfidence)
 	}
 	if o.To == "" {
-		if o.To, _ = FormatOf(o.Output); !o.To.CanWrite() {
+		o.To, _ = FormatOf(o.Output)
+		if !o.To.CanWrite() {
 			return Summary{}, fmt.Errorf("name the output's format with --to: %s", FormatNames(Format.CanWrite))
 		}
 	}

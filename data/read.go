@@ -212,7 +212,8 @@ func (o ReadOptions) open(file *source.File, content io.Reader) (format Format, 
 	if file.Text != stored {
 		file.Disk = nil
 	}
-	if format = o.Format; format == "" {
+	format = o.Format
+	if format == "" {
 		format = detectBinary(file)
 	}
 	if format.codec().magic != "" {

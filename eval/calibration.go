@@ -54,7 +54,8 @@ func calibration(verdicts []Verdict) Calibration {
 	for _, v := range verdicts {
 		b := &bins[min(int(v.Confidence*tenths), tenths-1)]
 		b.Predicted++
-		if b.Confidence += v.Confidence; v.Right {
+		b.Confidence += v.Confidence
+		if v.Right {
 			b.Right++
 		}
 	}

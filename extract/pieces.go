@@ -40,7 +40,8 @@ func firstPiece(s string, size int) int {
 		words := text.Words(head)
 		cut, next := 0, 0
 		for passage := range text.Passages(words) {
-			if next += len(passage); next+settledAfter < len(words) {
+			next += len(passage)
+			if next+settledAfter < len(words) {
 				cut = words[next].Start
 			}
 		}

@@ -188,7 +188,8 @@ func (p *pipeline) gather(first *piece) []*piece {
 	batch := []*piece{first}
 	for c := first; ; batch = append(batch, c) {
 		p.queuedBytes.Add(-c.weight())
-		if size -= c.weight(); size <= 0 {
+		size -= c.weight()
+		if size <= 0 {
 			return batch
 		}
 		select {

@@ -64,7 +64,8 @@ func (f *extractFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	job := f.job
-	if job.Inputs = args; len(args)+len(job.Texts) == 0 {
+	job.Inputs = args
+	if len(args)+len(job.Texts) == 0 {
 		job.Inputs = []string{"-"}
 	}
 	if job.Output == "" || job.Output == "-" || job.Output == "/dev/stdout" {

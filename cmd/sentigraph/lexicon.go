@@ -63,7 +63,8 @@ func (lambdaFlag) String() string { return "ranking" }
 
 func (f lambdaFlag) Set(value string) (err error) {
 	o := f.options
-	if o.Lambda, o.ByPerplexity = 0, value == "perplexity"; o.ByPerplexity || value == "ranking" {
+	o.Lambda, o.ByPerplexity = 0, value == "perplexity"
+	if o.ByPerplexity || value == "ranking" {
 		return nil
 	}
 	if o.Lambda, err = strconv.ParseFloat(value, 64); err != nil || !(o.Lambda > 0 && o.Lambda <= 1) {

@@ -150,7 +150,8 @@ func readOpinions(cmd *cobra.Command, in summary.Input, path string, model model
 				return
 			}
 			opinions += len(doc.Opinions)
-			if done++; done%100 == 0 {
+			done++
+			if done%100 == 0 {
 				bar.Set(done, 0)
 			}
 		}

@@ -97,7 +97,8 @@ func (s *Submission) add(folder, file string, gold []graph.Document) error {
 		return err
 	}
 	if listed := len(docs); isTable {
-		if docs = eval.Complete(docs, gold); len(docs) > listed {
+		docs = eval.Complete(docs, gold)
+		if len(docs) > listed {
 			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: records that have no row (%d) are taken to have no opinions", folder, len(docs)-listed))
 		}
 	}

@@ -25,8 +25,9 @@ const (
 	maxSharedShare   = 0.1
 )
 
-// A secret is a file that must not reach a model, and what it is to the cell.
-type secret struct {
+// A heldOutFile is one that a model must not have learned from. Its role says why, as
+// in "the test file".
+type heldOutFile struct {
 	*labelledFile
 	role string
 }
@@ -34,7 +35,7 @@ type secret struct {
 // leak returns the reason that the run's model must not be tested on the set, or
 // an empty string. What is known to leak is told before what only might.
 func (in *inputs) leak(r *run, test *testFile, crosslingual bool) (string, error) {
-	secrets, err := in.secrets(test, crosslingual)
+	heldOut, err := in.heldOut(test, crosslingual)
 	if err != nil {
 		return "", err
 	}
@@ -42,7 +43,7 @@ func (in *inputs) leak(r *run, test *testFile, crosslingual bool) (string, error
 	for _, earlier := range r.start.History {
 		inherited = append(inherited, earlier.Sources...)
 	}
-	for _, s := range secrets {
+	for _, s := range heldOut {
 		for _, file := range r.files {
 			if file.source.Digest == s.source.Digest {
 				return fmt.Sprintf("the %s file %s is %s", file.source.Use, file.path, s.role), nil
@@ -95,10 +96,10 @@ func sourceFault(source models.Source, tested string) string {
 	return ""
 }
 
-// secrets returns the test file and, across languages, every file at hand in its
+// heldOut returns the test file and, across languages, every file at hand in its
 // language, so that one is caught even under another language's name.
-func (in *inputs) secrets(test *testFile, crosslingual bool) ([]secret, error) {
-	secrets := []secret{{in.files[test.Test], "the test file"}}
+func (in *inputs) heldOut(test *testFile, crosslingual bool) ([]heldOutFile, error) {
+	heldOut := []heldOutFile{{in.files[test.Test], "the test file"}}
 	for _, name := range slices.Sorted(maps.Keys(in.sets)) {
 		set := in.sets[name]
 		if !crosslingual || !sameLanguage(set, test.Set) {
@@ -110,13 +111,13 @@ func (in *inputs) secrets(test *testFile, crosslingual bool) ([]secret, error) {
 			}
 			file, err := in.file(path, "labelled")
 			if err == nil {
-				secrets = append(secrets, secret{file, fmt.Sprintf("in the tested language (%s)", baseLanguage(set.Language))})
+				heldOut = append(heldOut, heldOutFile{file, fmt.Sprintf("in the tested language (%s)", baseLanguage(set.Language))})
 			} else if !errors.Is(err, fs.ErrNotExist) {
 				return nil, err
 			}
 		}
 	}
-	return secrets, nil
+	return heldOut, nil
 }
 
 // baseLanguage returns one code for all of a language's, as "es" for "spa" and

@@ -124,7 +124,8 @@ func (t *Table) WriteMarkdown(w io.Writer) error {
 		for _, line := range lines {
 			widths[i] = max(widths[i], len([]rune(line[i])), len("--:"))
 		}
-		if rule[i] = strings.Repeat("-", widths[i]); i >= nameColumns {
+		rule[i] = strings.Repeat("-", widths[i])
+		if i >= nameColumns {
 			rule[i] = rule[i][1:] + ":"
 		}
 	}

@@ -91,7 +91,8 @@ func (in Input) records(yield func(graph.Document, error) bool) {
 				mark = errAnnotated
 			}
 			held = append(held, doc)
-			if settled = settled || mark != nil || len(held) == lookAhead; settled && !release() {
+			settled = settled || mark != nil || len(held) == lookAhead
+			if settled && !release() {
 				return
 			}
 		}

@@ -38,7 +38,8 @@ func newQuote(doc *graph.Document, o *graph.Opinion, target string, order int) *
 		lead, from = "…", from+strings.IndexByte(doc.Text[from:e.Start], ' ')+1
 	}
 	if to < len(doc.Text) {
-		if tail = "…"; strings.Contains(doc.Text[e.End:to], " ") {
+		tail = "…"
+		if strings.Contains(doc.Text[e.End:to], " ") {
 			to = strings.LastIndexByte(doc.Text[:to], ' ')
 		}
 	}

@@ -31,7 +31,8 @@ type Sentiment struct {
 // Add counts more opinions.
 func (s *Sentiment) Add(positive, negative, neutral int) {
 	s.Positive, s.Negative, s.Neutral = s.Positive+positive, s.Negative+negative, s.Neutral+neutral
-	if s.Opinions = s.Positive + s.Negative + s.Neutral; s.Opinions == 0 {
+	s.Opinions = s.Positive + s.Negative + s.Neutral
+	if s.Opinions == 0 {
 		return
 	}
 	const z = 1.959964

@@ -79,7 +79,8 @@ func (t *tally) add(doc graph.Document) error {
 		if strings.TrimSpace(target) == "" {
 			target = ""
 		}
-		if key.target = t.targets.number(target); int(key.target) == len(t.counts) {
+		key.target = t.targets.number(target)
+		if int(key.target) == len(t.counts) {
 			t.counts = append(t.counts, 0)
 		}
 		c := t.cells[key]

@@ -6,62 +6,102 @@ package kernel
 
 const haveAsm = true
 
+// floatStripAsm computes the columns that s describes, which must lie inside their matrices.
+//
 //go:noescape
 func floatStripAsm(s *strip)
 
+// int8StripAsm computes the columns that s describes, which must lie inside their matrices.
+//
 //go:noescape
 func int8StripAsm(s *strip)
 
+// transposeAsm transposes down x across whole blocks, at least one each way. Strides are in bytes.
+//
 //go:noescape
 func transposeAsm(dst *float32, dstStride int, src *float32, srcStride int, down int, across int)
 
+// addScaledAsm runs for the length of dst, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func addScaledAsm(dst []float32, alpha float32, x []float32)
 
+// scaleAsm runs for the length of dst, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func scaleAsm(dst []float32, alpha float32)
 
+// multiplyAsm runs for the length of dst, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func multiplyAsm(dst []float32, x []float32, y []float32)
 
+// multiplyAddAsm runs for the length of dst, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func multiplyAddAsm(dst []float32, x []float32, y []float32)
 
+// dotAsm runs for the length of x, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func dotAsm(x []float32, y []float32) (sum float32)
 
+// fromFloat16Asm needs dst to be whole vectors, and src to have two bytes for each value.
+//
 //go:noescape
 func fromFloat16Asm(dst []float32, src []byte)
 
+// smoothAsm runs for the length of dst, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func smoothAsm(dst []float32, x []float32, centre []float32, scale []float32) (low float32, high float32)
 
+// toBytesAsm needs dst to be whole vectors, and x to be as long.
+//
 //go:noescape
 func toBytesAsm(dst []byte, x []float32, factor float32, zero int32)
 
+// layerNormAsm runs for the length of dst, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func layerNormAsm(dst []float32, x []float32, gain []float32, bias []float32, count float32, epsilon float32) (mean float32, invStd float32)
 
+// layerNormBackwardAsm runs for the length of dx, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func layerNormBackwardAsm(dx []float32, dy []float32, x []float32, gain []float32, count float32, mean float32, invStd float32)
 
+// adamWAsm runs for the length of w, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func adamWAsm(w []float32, g []float32, m []float32, v []float32, gradScale float32, beta1 float32, beta2 float32, rate float32, epsilon float32, decay float32, minMoment float32)
 
+// expAsm runs for the length of dst, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func expAsm(dst []float32, x []float32)
 
+// softmaxAsm runs for the length of x, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func softmaxAsm(x []float32)
 
+// geluAsm runs for the length of dst, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func geluAsm(dst []float32, x []float32)
 
+// geluBackwardAsm runs for the length of dx, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func geluBackwardAsm(dx []float32, dy []float32, x []float32)
 
+// lstmCellAsm runs for the length of cell, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func lstmCellAsm(cell []float32, gates []float32, cPrev []float32, h []float32)
 
+// lstmCellBackwardAsm runs for the length of cell, as its caller's Go loop does. It checks no bounds.
+//
 //go:noescape
 func lstmCellBackwardAsm(cell []float32, dGates []float32, dc []float32, dh []float32, gates []float32, cPrev []float32)

@@ -15,7 +15,7 @@ func SelfAttention(p *Pass, qkv Tensor, lengths []int, heads int) Tensor {
 	start := 0
 	for _, n := range lengths {
 		mark := p.arena.position
-		keys := turn(p, qkv.ColRange(width, 2*width), start, n)
+		keys := transpose(p, qkv.ColRange(width, 2*width), start, n)
 		for head := range heads {
 			part := func(t Tensor, column int) Tensor {
 				return t.block(start, start+n, column+head*size, column+(head+1)*size)
@@ -30,13 +30,13 @@ func SelfAttention(p *Pass, qkv Tensor, lengths []int, heads int) Tensor {
 	return y
 }
 
-// turn returns the transpose of n rows of m. It takes a few of the next rows along,
-// since whole blocks of four are turned fastest.
-func turn(p *Pass, m kernel.Matrix, start, n int) kernel.Matrix {
+// transpose returns the transpose of n rows of m. It takes a few of the next rows along,
+// since whole blocks of four are transposed fastest.
+func transpose(p *Pass, m kernel.Matrix, start, n int) kernel.Matrix {
 	rows := m.RowRange(start, min(start+(n+3)&^3, m.Rows))
-	turned := p.matrix(rows.Cols, rows.Rows)
-	kernel.Transpose(turned, rows)
-	return turned.ColRange(0, n)
+	transposed := p.matrix(rows.Cols, rows.Rows)
+	kernel.Transpose(transposed, rows)
+	return transposed.ColRange(0, n)
 }
 
 func (t Tensor) block(top, bottom, left, right int) Tensor {
@@ -48,13 +48,13 @@ func (t Tensor) block(top, bottom, left, right int) Tensor {
 	return view
 }
 
-// attend sets y = softmax(q·kᵀ / √size)·v for one head of one sentence. turned is kᵀ.
-func attend(p *Pass, y, q, k, v Tensor, turned kernel.Matrix) {
+// attend sets y = softmax(q·kᵀ / √size)·v for one head of one sentence. transposed is kᵀ.
+func attend(p *Pass, y, q, k, v Tensor, transposed kernel.Matrix) {
 	n, size := q.Rows, q.Cols
 	scale := float32(1 / math.Sqrt(float64(size)))
 	mark := p.arena.position
 	weights := p.matrix(n, n)
-	kernel.Mul(weights, q.Matrix, turned)
+	kernel.Mul(weights, q.Matrix, transposed)
 	kernel.Scale(weights.Data, scale)
 	for i := range n {
 		kernel.Softmax(weights.Row(i))
@@ -70,10 +70,10 @@ func attend(p *Pass, y, q, k, v Tensor, turned kernel.Matrix) {
 func (p *Pass) recordAttention(y, q, k, v Tensor, weights kernel.Matrix, scale float32) {
 	p.record(func() {
 		mark := p.arena.position
-		dScores, turned := p.matrix(q.Rows, q.Rows), p.matrix(q.Cols, q.Rows)
+		dScores, transposed := p.matrix(q.Rows, q.Rows), p.matrix(q.Cols, q.Rows)
 		kernel.MulAddTransposed(v.Grad, weights, y.Grad)
-		kernel.Transpose(turned, v.Matrix)
-		kernel.Mul(dScores, y.Grad, turned)
+		kernel.Transpose(transposed, v.Matrix)
+		kernel.Mul(dScores, y.Grad, transposed)
 		for i := range q.Rows {
 			d, w := dScores.Row(i), weights.Row(i)
 			mean := kernel.Dot(d, w)

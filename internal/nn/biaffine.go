@@ -47,9 +47,9 @@ func (t Tensor) reshaped(row, rows, cols int) Tensor {
 // mulTransposed sets y = a·bᵀ.
 func mulTransposed(p *Pass, y, a, b Tensor) {
 	mark := p.arena.position
-	turned := p.matrix(b.Cols, b.Rows)
-	kernel.Transpose(turned, b.Matrix)
-	kernel.Mul(y.Matrix, a.Matrix, turned)
+	transposed := p.matrix(b.Cols, b.Rows)
+	kernel.Transpose(transposed, b.Matrix)
+	kernel.Mul(y.Matrix, a.Matrix, transposed)
 	p.arena.position = mark
 	if y.Tracked() {
 		p.record(func() {

@@ -125,7 +125,8 @@ func (c *Chain) Loss(p *Pass, start int, want []Pairs) (loss float64) {
 		for from := range CRFTags {
 			for tag, share := range want[t][from] {
 				score, excess := scores[tag], have[from][tag]-share
-				if dScores[tag] += excess; t > 0 {
+				dScores[tag] += excess
+				if t > 0 {
 					score += c.crf.transitions.Row(from)[tag]
 					dTransitions.Row(from)[tag] += excess
 				}

@@ -39,7 +39,7 @@ func rowCrossEntropy(logits Tensor, row int, want, probabilities []float32) (los
 	gradient, weight := logits.Grad.Row(row), float32(0)
 	for label, share := range want {
 		if share > 0 {
-			loss += float64(share) * surprise(probabilities[label])
+			loss += float64(share) * negativeLogLikelihood(probabilities[label])
 			gradient[label] -= share
 			weight += share
 		}
@@ -63,12 +63,12 @@ func SoftBinaryCrossEntropy(logits Tensor, row int, want, weight float32) float6
 	logit := logits.Row(row)[0]
 	yes, no := Sigmoid(logit), Sigmoid(-logit)
 	logits.Grad.Row(row)[0] += weight * (yes - want)
-	return float64(weight) * (float64(want)*surprise(yes) + float64(1-want)*surprise(no))
+	return float64(weight) * (float64(want)*negativeLogLikelihood(yes) + float64(1-want)*negativeLogLikelihood(no))
 }
 
 // Sigmoid turns a logit into a probability.
 func Sigmoid(logit float32) float32 { return float32(1 / (1 + math.Exp(float64(-logit)))) }
 
-func surprise(probability float32) float64 {
+func negativeLogLikelihood(probability float32) float64 {
 	return -math.Log(float64(max(probability, math.SmallestNonzeroFloat32)))
 }

@@ -217,7 +217,8 @@ func (p *parser) parseHeader() error {
 		}
 		return nil
 	}
-	if p.labels = slices.Clone(p.cells[1:last]); len(p.labels) < 2 {
+	p.labels = slices.Clone(p.cells[1:last])
+	if len(p.labels) < 2 {
 		return fmt.Errorf("the header needs two classes or more between %q and %q", wordColumn, Background)
 	}
 	return nil

@@ -149,7 +149,8 @@ func (l *Lexicon) Top(class, n int) []string {
 				rival = max(rival, float64(v))
 			}
 		}
-		if leads[i] = float64(row[class]) - rival; leads[i] > 0 {
+		leads[i] = float64(row[class]) - rival
+		if leads[i] > 0 {
 			order = append(order, i)
 		}
 	}

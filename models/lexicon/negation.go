@@ -89,7 +89,8 @@ func canonical(term string) string {
 	if found := text.AppendWords(words[:0], word); len(found) == 1 {
 		word = found[0].Form
 	}
-	if word = strings.ToLower(word); negated {
+	word = strings.ToLower(word)
+	if negated {
 		return NegationPrefix + word
 	}
 	return word

@@ -50,7 +50,8 @@ func (r *reader) acosDocument(line []byte) (graph.Document, error) {
 	}
 	r.tokens = spaced.AppendTokens(r.tokens[:0], text, nil)
 	for cell := range strings.SplitSeq(quads, "\t") {
-		if cell = strings.TrimSpace(cell); cell == "" {
+		cell = strings.TrimSpace(cell)
+		if cell == "" {
 			continue
 		}
 		parts := acosQuad.FindStringSubmatch(cell)

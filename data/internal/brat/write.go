@@ -172,7 +172,8 @@ func splitAtLineEnds(span graph.Span, text string) graph.Span {
 				length = len(rest)
 			}
 			start := f.End - len(rest)
-			if f.Start = start + length; length > 0 {
+			f.Start = start + length
+			if length > 0 {
 				parts = append(parts, graph.Fragment{Start: start, End: f.Start})
 			}
 		}

@@ -47,7 +47,8 @@ func (s *Sample) Choose(o source.Options) (c Choice, err error) {
 			c.Texts = append(c.Texts, f)
 		}
 	}
-	if c.Named = len(c.Texts) > 0; c.Named {
+	c.Named = len(c.Texts) > 0
+	if c.Named {
 		return c, nil
 	}
 

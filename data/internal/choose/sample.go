@@ -59,7 +59,8 @@ func (f *Field) AddOther() { f.filled++ }
 // Add counts a cell or a string.
 func (f *Field) Add(value string) {
 	const enough = 200 // bytes, to tell prose
-	if value = strings.TrimSpace(value); value == "" {
+	value = strings.TrimSpace(value)
+	if value == "" {
 		return
 	}
 	f.filled++

@@ -35,8 +35,10 @@ func (c *Index) isASCII() bool {
 	return len(c.starts) == 0
 }
 
+// Count returns the number of code points in the text.
 func (c *Index) Count() int { return c.FromByte(len(c.Text)) }
 
+// ToByte takes a code point from 0 to Count.
 func (c *Index) ToByte(point int) int {
 	if c.isASCII() {
 		return point
@@ -44,6 +46,7 @@ func (c *Index) ToByte(point int) int {
 	return int(c.starts[point])
 }
 
+// FromByte takes the offset of a character, or of the end.
 func (c *Index) FromByte(offset int) int {
 	if c.isASCII() {
 		return offset
@@ -57,6 +60,7 @@ func (c *Index) AppendRange(b []byte, f graph.Fragment, between byte) []byte {
 	return rawjson.AppendInt(append(rawjson.AppendInt(b, c.FromByte(f.Start)), between), c.FromByte(f.End))
 }
 
+// AppendRanges appends a span's ranges, with a separator between them.
 func (c *Index) AppendRanges(b []byte, span graph.Span, between, separator byte) []byte {
 	for i, f := range span {
 		if i > 0 {

@@ -76,7 +76,8 @@ func Read(file *source.File) error {
 		} else {
 			s.raw = append(s.raw, '\n')
 		}
-		if s.raw = append(s.raw, line...); len(s.raw) > source.MaxRecordSize {
+		s.raw = append(s.raw, line...)
+		if len(s.raw) > source.MaxRecordSize {
 			return source.ErrTooLarge
 		}
 		if s.err == nil {
@@ -241,7 +242,8 @@ func (s *sentence) parseArcs(b *source.Builder, doc *graph.Document) (arcs []gra
 func decodeArcs(arcs []graph.Arc) (opinions []graph.Opinion, err error) {
 	fragments := 0
 	for o := range graph.DecodeArcs(arcs) {
-		if fragments += len(o.Holder) + len(o.Target) + len(o.Expression); fragments > maxArcFragments {
+		fragments += len(o.Holder) + len(o.Target) + len(o.Expression)
+		if fragments > maxArcFragments {
 			return nil, fmt.Errorf("the arcs make opinions of more than the limit of %d fragments", maxArcFragments)
 		}
 		opinions = append(opinions, o)

@@ -134,7 +134,8 @@ func (r *rowReader) isAccident(cells []string) bool {
 	}
 	lines := 0
 	for line := range bytes.Lines(r.raw) {
-		if lines++; bytes.Count(line, []byte("\t")) != len(cells)-1 {
+		lines++
+		if bytes.Count(line, []byte("\t")) != len(cells)-1 {
 			return false
 		}
 	}

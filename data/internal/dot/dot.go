@@ -92,7 +92,8 @@ func (d *writer) appendNode(b []byte, node *sink.Node, text string) []byte {
 func (d *writer) appendLabel(b []byte, text string) []byte {
 	column, length := 0, 0
 	for _, r := range text {
-		if length++; length > labelLength {
+		length++
+		if length > labelLength {
 			d.DropIf(true, "ends of very long texts")
 			return append(b, "…"...)
 		}

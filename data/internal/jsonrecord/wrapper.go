@@ -21,7 +21,8 @@ func (r *Reader) addOrUnwrap(raw []byte) error {
 	var outer rawjson.Parser
 	members, err := outer.Members(nil, raw)
 	if err == nil && !r.started {
-		if layout.Array = r.wrappedArray(members); layout.Array == "graphs" {
+		layout.Array = r.wrappedArray(members)
+		if layout.Array == "graphs" {
 			return errors.New("this is JSON Graph Format, which is written but not read")
 		}
 	}

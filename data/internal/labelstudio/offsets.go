@@ -46,7 +46,8 @@ func fitOffsets(offsets *codepoint.Index, nodes []*regions.Node) {
 		}
 	}
 	for i, p := range pieces {
-		if p.Misplaced = isMisplaced(p); !p.Misplaced {
+		p.Misplaced = isMisplaced(p)
+		if !p.Misplaced {
 			p.Quote = "" // it has been checked
 		}
 		nodes[i].Pieces[0] = p

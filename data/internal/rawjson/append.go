@@ -27,6 +27,7 @@ func AppendCompact(b, value []byte) ([]byte, error) {
 	return jsontext.AppendFormat(b, value, jsontext.PreserveRawStrings(true), jsontext.AllowDuplicateNames(true))
 }
 
+// AppendID appends an id as the string or the number that it came as.
 func AppendID(b []byte, doc *graph.Document) []byte {
 	if doc.NumericID {
 		return append(b, doc.ID...)
@@ -42,8 +43,10 @@ func AppendComma(b []byte, i int) []byte {
 	return b
 }
 
+// AppendInt appends a whole number.
 func AppendInt(b []byte, n int) []byte { return strconv.AppendInt(b, int64(n), 10) }
 
+// AppendFloat appends a number without an exponent.
 func AppendFloat(b []byte, x float64) []byte { return strconv.AppendFloat(b, x, 'f', -1, 64) }
 
 // AppendFields appends members to an object that has some already.

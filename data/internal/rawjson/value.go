@@ -10,14 +10,19 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 )
 
+// IsString reports whether a value is a string.
 func IsString(value []byte) bool { return jsontext.Value(value).Kind() == '"' }
 
+// IsNumber reports whether a value is a number.
 func IsNumber(value []byte) bool { return jsontext.Value(value).Kind() == '0' }
 
+// IsArray reports whether a value is an array.
 func IsArray(value []byte) bool { return jsontext.Value(value).Kind() == '[' }
 
+// IsNull is also true of a value that is absent.
 func IsNull(value []byte) bool { return len(value) == 0 || value[0] == 'n' }
 
+// IsValidNumber reports whether s is a number as JSON spells one.
 func IsValidNumber(s string) bool { return IsNumber([]byte(s)) && jsontext.Value(s).IsValid() }
 
 // Unquote returns the text of a valid JSON string.

@@ -154,7 +154,8 @@ func CommonWidth(rows []Row) (width, count int) {
 	counts := map[int]int{}
 	for _, row := range rows {
 		if n := len(row.Cells); n > 1 {
-			if counts[n]++; counts[n] > count || counts[n] == count && n > width {
+			counts[n]++
+			if counts[n] > count || counts[n] == count && n > width {
 				width, count = n, counts[n]
 			}
 		}

@@ -120,7 +120,8 @@ func (t *opinionReader) record() (graph.Document, error) {
 		for i, field := range doc.Fields {
 			doc.Fields[i] = graph.Field{Name: source.CarriedName(field.Name, doc.Fields), Value: rawjson.Clone(field.Value)}
 		}
-		if doc.Fields = slices.DeleteFunc(doc.Fields, func(f graph.Field) bool { return f.Name == repeatKey }); len(doc.Fields) == 0 {
+		doc.Fields = slices.DeleteFunc(doc.Fields, func(f graph.Field) bool { return f.Name == repeatKey })
+		if len(doc.Fields) == 0 {
 			doc.Fields = nil
 		}
 	}
@@ -149,7 +150,8 @@ func (t *opinionReader) fittingText(cell string) string {
 			texts = append(texts, text, strings.ReplaceAll(text, "\n", "\r\n"))
 		}
 	}
-	if texts = slices.Compact(texts); len(texts) == 1 {
+	texts = slices.Compact(texts)
+	if len(texts) == 1 {
 		return cell
 	}
 	var best string

@@ -33,7 +33,8 @@ func checkArchive(path string) error {
 	var all, others uint64
 	for _, part := range archive.File {
 		size := min(part.UncompressedSize64, maxUnzipped+1)
-		if all += size; !hasRows(part) {
+		all += size
+		if !hasRows(part) {
 			others += size
 		}
 	}

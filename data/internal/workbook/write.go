@@ -99,7 +99,8 @@ func (w *rowWriter) WriteRow(cells []table.Cell) error {
 			return err
 		}
 	}
-	if w.rows++; w.rows > maxRows {
+	w.rows++
+	if w.rows > maxRows {
 		return errors.New("a sheet has room for 1,048,576 rows: write CSV")
 	}
 	b := &w.buffer

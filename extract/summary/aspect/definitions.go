@@ -183,7 +183,8 @@ func isRemark(word string) bool {
 
 func splitWords(line string) (words []string) {
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(":=,;|\t\n：，、", r) }) {
-		if word = trimWord(word); word != "" {
+		word = trimWord(word)
+		if word != "" {
 			words = append(words, word)
 		}
 	}

@@ -120,7 +120,8 @@ func analyse(target string) (wording, core string, length int) {
 		words, afterUnspaced = append(words, strings.ToLower(word.Form)), word.Kind == text.Unspaced
 		b.WriteString(words[len(words)-1])
 	}
-	if length = len(words); length == 0 {
+	length = len(words)
+	if length == 0 {
 		return target, target, 0
 	}
 	for len(words) > 1 && slices.Contains(determiners, words[0]) {

@@ -79,7 +79,8 @@ func seedCentres(ctx context.Context, s space, points []int, k int, random *rand
 		// One pass draws a point with a chance in proportion to its square.
 		var total float64
 		for i, square := range p.squares {
-			if total += float64(square); square > same && (next < 0 || random.Float64()*total < float64(square)) {
+			total += float64(square)
+			if square > same && (next < 0 || random.Float64()*total < float64(square)) {
 				next = i
 			}
 		}

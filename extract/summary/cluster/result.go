@@ -125,7 +125,8 @@ func (r *Result) score(labels []string) {
 			classes, clusters = append(classes, label), append(clusters, r.Numbers[i])
 		}
 	}
-	if r.Labelled = len(classes); r.Labelled > 0 {
+	r.Labelled = len(classes)
+	if r.Labelled > 0 {
 		r.Scores = new(eval.ScoreClusters(classes, clusters))
 	}
 }

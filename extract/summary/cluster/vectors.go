@@ -96,7 +96,8 @@ func standardize(c *corpus, vectors [][]float32) (m kernel.Matrix, known []bool,
 	var rows [][]float32
 	known = make([]bool, len(c.words))
 	for word, v := range vectors {
-		if known[word] = v != nil && c.isUsable(c.textCounts[word]); known[word] {
+		known[word] = v != nil && c.isUsable(c.textCounts[word])
+		if known[word] {
 			rows = append(rows, v)
 		}
 	}

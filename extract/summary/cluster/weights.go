@@ -29,7 +29,8 @@ func (c *corpus) weigh(w Weights, keep int, known []bool, strengths []float32) [
 				return 0, 0, 0
 			}
 			idf := float64(c.idf[word])
-			if kind = idf; c.tagged[i][at] {
+			kind = idf
+			if c.tagged[i][at] {
 				kind *= 2
 			}
 			return kind, idf * (1 + math.Abs(2*float64(at)/float64(max(len(words)-1, 1))-1)), idf * float64(strengths[word])

@@ -57,7 +57,8 @@ func read(ctx context.Context, file io.Reader, isBinary bool, words []string) ([
 	r.readHeader()
 	next := r.readLine
 	if isBinary {
-		if next = r.readBinary; r.promised == 0 {
+		next = r.readBinary
+		if r.promised == 0 {
 			return nil, errors.New("a binary word2vec file starts with a line that has its number of words and their width")
 		}
 	}

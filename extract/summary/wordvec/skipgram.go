@@ -189,7 +189,8 @@ func (l *lane) predict(path []step, window kernel.Matrix, own int, rate float32)
 	for i := range window.Rows {
 		row := errors.Row(i)
 		for j, s := range path {
-			if row[j] = rate * (1/(1+row[j]) - s.turn); i == own {
+			row[j] = rate * (1/(1+row[j]) - s.turn)
+			if i == own {
 				row[j] = 0
 			}
 			transposed.Data[j*window.Rows+i] = row[j]

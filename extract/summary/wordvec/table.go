@@ -29,7 +29,8 @@ func newTable(rows, width int) *table {
 // visit is row for a row that may have no copy yet.
 func (d *draft) visit(row int32) []float32 {
 	u := &d.uses[row]
-	if u.visits++; u.visits == 1 {
+	u.visits++
+	if u.visits == 1 {
 		u.copy = int32(len(d.rows))
 		d.rows, d.values = append(d.rows, row), append(d.values, d.table.Row(int(row))...)
 	}

@@ -22,6 +22,26 @@ type kernel struct {
 	describe  func(*code)
 }
 
+// preconditions are those of the kernels that differ from the usual one.
+var preconditions = map[string]string{
+	"floatStripAsm":  "computes the columns that s describes, which must lie inside their matrices.",
+	"int8StripAsm":   "computes the columns that s describes, which must lie inside their matrices.",
+	"transposeAsm":   "transposes down x across whole blocks, at least one each way. Strides are in bytes.",
+	"fromFloat16Asm": "needs dst to be whole vectors, and src to have two bytes for each value.",
+	"toBytesAsm":     "needs dst to be whole vectors, and x to be as long.",
+}
+
+// comment says what the caller must ensure. The caller's Go loop says what is computed.
+func (k kernel) comment() string {
+	name, _, _ := strings.Cut(k.signature, "(")
+	precondition, ok := preconditions[name]
+	if !ok {
+		first := parameter.FindStringSubmatch(k.signature)[1]
+		precondition = "runs for the length of " + first + ", as its caller's Go loop does. It checks no bounds."
+	}
+	return "// " + name + " " + precondition + "\n"
+}
+
 // An architecture's functions hold a body for each of its instruction sets.
 type architecture struct {
 	name   string
@@ -57,7 +77,7 @@ func files() map[string]string {
 	declared := fmt.Sprintf(header, supported+" && !noasm") + "package kernel\n\nconst haveAsm = true\n"
 	absent := fmt.Sprintf(header, "!"+supported+" || noasm") + "package kernel\n\nconst haveAsm = false\n"
 	for _, k := range kernels {
-		declared += "\n//go:noescape\nfunc " + k.signature + "\n"
+		declared += "\n" + k.comment() + "//\n//go:noescape\nfunc " + k.signature + "\n"
 		absent += "\nfunc " + k.signature + " {\n\tpanic(\"kernel: no assembly\")\n}\n"
 	}
 	out := map[string]string{"asm.go": declared, "asm_none.go": absent}

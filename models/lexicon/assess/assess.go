@@ -136,7 +136,8 @@ func (r *run) measure(ctx context.Context, s split) error {
 	for _, d := range s.test {
 		own, scores := model.Lexicon.Scores(d.Text), make([]float64, len(columns))
 		for class, column := range columns {
-			if scores[class] = math.Inf(-1); column >= 0 {
+			scores[class] = math.Inf(-1)
+			if column >= 0 {
 				scores[class] = own[column]
 			}
 		}

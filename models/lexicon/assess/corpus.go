@@ -41,7 +41,8 @@ func readCorpus(ctx context.Context, o Options) (*corpus, error) {
 		}
 		err := read(ctx, path, func(d labelled.Document) error {
 			for _, label := range d.Labels {
-				if labels[label] = true; len(labels) > learn.MaxClasses {
+				labels[label] = true
+				if len(labels) > learn.MaxClasses {
 					return fmt.Errorf("%w, such as %.40q", learn.ErrManyClasses, label)
 				}
 			}

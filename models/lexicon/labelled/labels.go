@@ -62,7 +62,8 @@ func (f *file) readFields(record graph.Document) error {
 	field, ok := findField(record, name)
 	// Some writers of JSON leave out a key whose value is null.
 	if name == "" || !ok {
-		if f.Unlabelled++; f.unlabelled == nil {
+		f.Unlabelled++
+		if f.unlabelled == nil {
 			f.unlabelled = &record
 		}
 		return nil

@@ -192,7 +192,8 @@ type file struct {
 
 func (f *file) read(record graph.Document) error {
 	rating, text, isStarred := cutStars(record)
-	if isStarred = isStarred && (!f.options.IgnoreLabels || isNumber(rating)); isStarred {
+	isStarred = isStarred && (!f.options.IgnoreLabels || isNumber(rating))
+	if isStarred {
 		record.Text = text
 	}
 	switch {

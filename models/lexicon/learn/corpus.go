@@ -119,7 +119,8 @@ func (c *corpus) balance() {
 	sizes := make([]float64, len(c.labels))
 	var present, reciprocals float64
 	for class := range sizes {
-		if sizes[class] = sum(c.kept[class]) + sum(c.held[class]); sizes[class] > 0 {
+		sizes[class] = sum(c.kept[class]) + sum(c.held[class])
+		if sizes[class] > 0 {
 			present++
 			reciprocals += 1 / sizes[class]
 		}

@@ -100,7 +100,8 @@ func (o Options) seedNotes() []string {
 func (o Options) appendRounded(dst []float32, values ...float64) []float32 {
 	unit := math.Pow10(o.Digits)
 	for _, v := range values {
-		if v = math.Round(v*unit) / unit; v == 0 {
+		v = math.Round(v*unit) / unit
+		if v == 0 {
 			v = 0 // not -0
 		}
 		dst = append(dst, float32(v))

@@ -31,7 +31,8 @@ func fitMixture(frequencies table, background, lambdas []float64, tolerance floa
 		theta := slices.Clone(f)
 		for range maxSteps {
 			moved := step(next, theta, f, background, lambdas[class])
-			if theta, next = next, theta; moved < tolerance {
+			theta, next = next, theta
+			if moved < tolerance {
 				break
 			}
 		}

@@ -64,10 +64,12 @@ func (j Job) Run(ctx context.Context) (m *Model, record models.Run, err error) {
 		if e.SF1, err = train.DevSF1(ctx, m, j.Dev); err != nil {
 			return nil, record, err
 		}
-		if e.Best = e.SF1 >= record.DevSF1; e.Best {
+		e.Best = e.SF1 >= record.DevSF1
+		if e.Best {
 			record.Epoch, record.DevSF1, best = epoch, e.SF1, slices.Concat(m.weights()...)
 		}
-		if e.Time = time.Since(start); j.OnEpoch != nil {
+		e.Time = time.Since(start)
+		if j.OnEpoch != nil {
 			j.OnEpoch(e)
 		}
 	}

@@ -69,7 +69,8 @@ func (s SVM) Fit(ctx context.Context, p Problem) (*Linear, error) {
 	for class := range p.Classes {
 		signs, own := make([]float64, len(p.Vectors)), 0.0
 		for i, labels := range p.Labels {
-			if signs[i] = -1; slices.Contains(labels, class) {
+			signs[i] = -1
+			if slices.Contains(labels, class) {
 				signs[i], own = 1, own+1
 			}
 		}
@@ -92,7 +93,8 @@ func (s SVM) descend(ctx context.Context, p Problem, signs []float64, ownCost fl
 	weights = make([]float64, p.Features)
 	alphas, ridges, curvatures := make([]float64, n), make([]float64, n), make([]float64, n)
 	for i, x := range p.Vectors {
-		if ridges[i] = 0.5 / s.Cost; signs[i] > 0 {
+		ridges[i] = 0.5 / s.Cost
+		if signs[i] > 0 {
 			ridges[i] = 0.5 / ownCost
 		}
 		curvatures[i] = x.squaredLength() + 1 + ridges[i]
