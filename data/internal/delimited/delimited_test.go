@@ -37,6 +37,7 @@ func TestTextIsChosenByItsValues(t *testing.T) {
 	read("Review Title,Review Text,Developer Reply Text\n,Sync is broken.,We are so sorry.\n").
 		Want(t, `1|Sync is broken.|Review Title=""|Developer Reply Text="We are so sorry."`)
 	read("kind,said\nweb form,Too dark\nweb form,Too cold\n").Want(t, `1|Too dark|kind="web form"`+"\n"+`2|Too cold|kind="web form"`)
+	read("id,text\n1,Nice\nTotal,\n").Want(t, "1|Nice\nTotal|", "rows with an empty text (1)")
 	read("id,said\n").Want(t, "")
 	read("id,note\n1,Late\n"+strings.Repeat("2,\n", 30)).Want(t, "", "no field seems to hold texts")
 }

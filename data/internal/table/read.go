@@ -105,6 +105,9 @@ func (t *Table) emit(build *source.Builder, row Row) error {
 		}
 	}
 	if len(t.texts) == 1 {
+		if doc.Text == "" { // such as a row of totals
+			t.file.Notes.Add("rows with an empty text")
+		}
 		return t.file.EmitAll(doc)
 	}
 	answers := make([]string, len(t.texts))
