@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/sentigraph/sentigraph/data/internal/jsonrecord"
 	"github.com/sentigraph/sentigraph/data/internal/source"
@@ -41,6 +42,9 @@ func MarksFolder(name string) bool { return name == configName || filepath.Ext(n
 func IsPart(name string) bool {
 	return name == indexName || slices.Contains([]string{Extension, ".txt", ".conf"}, filepath.Ext(name))
 }
+
+// onDisk means nothing to a file on disk, but spares package os the calls that set and clear it.
+const onDisk = syscall.O_NONBLOCK
 
 type reader struct {
 	build    source.Builder
@@ -137,7 +141,7 @@ func (r *reader) emit(stem string, about graph.Document) error {
 // readPart reads a file as it is: brat's are UTF-8, and its offsets count even a
 // byte-order mark. The result is valid until the next call.
 func (r *reader) readPart(path string) ([]byte, error) {
-	part, err := os.Open(path)
+	part, err := os.OpenFile(path, os.O_RDONLY|onDisk, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -86,7 +86,7 @@ func (w *writer) Write(doc graph.Document) error {
 func (w *writer) Close() error { return w.writeFile(configName, []byte(config)) }
 
 func (w *writer) writeFile(name string, content []byte) error {
-	file, err := w.folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := w.folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL|onDisk, 0o666)
 	if err != nil {
 		return err
 	}
