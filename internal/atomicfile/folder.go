@@ -22,7 +22,7 @@ func WriteFolder(path string, fill func(folder string) error) error {
 	path = resolve(path)
 	folder := temporaryBeside(path)
 	if err := os.Mkdir(folder, 0o777); err != nil {
-		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
+		return fmt.Errorf("make %s: %w", path, errors.Unwrap(err))
 	}
 	defer func() { _ = os.RemoveAll(folder) }() // it is gone if all went well
 	if err := fill(folder); err != nil {
