@@ -15,14 +15,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
-	"testing/iotest"
 
 	"github.com/sentigraph/sentigraph/data"
 )
 
-const records = 300
+const (
+	records = 300
+	// recordsName is part of what a later version must be able to resume from.
+	recordsName = "records.jsonl"
+)
 
 func reviews() string {
 	var b strings.Builder
@@ -170,33 +172,6 @@ func TestResumeRefusesAnotherJobAndKeepsTheResults(t *testing.T) {
 	}
 }
 
-func TestResumeComparesAPipeWithTheJournal(t *testing.T) {
-	job := newJob(t, "")
-	job.Inputs, job.Resume = []string{"-"}, true
-	j, err := openJournal(job.Output)
-	must(t, err)
-	defer j.close()
-	const done = `{"sent_id":"1","text":"a","opinions":[],"n":[1,2]}` + "\n" + `{"sent_id":"2","text":"b","opinions":[]}` + "\n"
-	appendToJournal(t, job, done)
-	j.doneBytes = int64(len(done))
-
-	for input, want := range map[string]string{
-		`{"text":"a","n":[1, 2]}|{"text":"b"}|{"text":"c"}`: "c <nil>",
-		`{"text":"a","n":[1,2]}|{"text":"x"}`:               `at id "2"`,
-		`{"text":"a","n":[1,3]}|{"text":"b"}`:               `at id "1"`,
-		`{"text":"a","n":[1,2]}`:                            "it is shorter",
-	} {
-		docs := data.ReadFrom(strings.NewReader(strings.ReplaceAll(input, "|", "\n")), "pipe", data.ReadOptions{})
-		var got []string
-		for doc, err := range j.skipDone(t.Context(), docs, new(atomic.Int64)) {
-			got = append(got, fmt.Sprint(doc.Text, " ", err))
-		}
-		if len(got) != 1 || !strings.Contains(got[0], want) {
-			t.Errorf("%s: got %q, want %q", input, got, want)
-		}
-	}
-}
-
 func TestStartingAfresh(t *testing.T) {
 	job := newJob(t, reviews())
 	job.Resume = true
@@ -242,23 +217,6 @@ func TestResultsOutliveAFreshStartUntilTheOutputIsWhole(t *testing.T) {
 	}
 }
 
-func TestResumeTakesTheLatestRunOfAnotherPipe(t *testing.T) {
-	j, err := openJournal(newJob(t, "").Output)
-	must(t, err)
-	defer j.close()
-	id := identity{"the input": "a pipe"}
-	for _, results := range []string{"a\nb\nc\n", "x\n"} {
-		_, err = j.setAside()
-		must(t, errors.Join(err, j.restart(id)))
-		_, err = j.records.WriteString(results)
-		must(t, err)
-	}
-	must(t, j.takeBack(id))
-	if got := contents(t, j.path(recordsName)); got != "x\n" {
-		t.Errorf("the journal holds %q", got)
-	}
-}
-
 func TestBadRecords(t *testing.T) {
 	job := newJob(t, `{"text":"good"}`+"\n"+`{"text":<`+"\n"+`{"text":"bad"}`+"\n"+"{\"text\":\"caf\xe9\"}\n")
 	writeFile(t, job.Output, "older")
@@ -282,7 +240,11 @@ func TestBadRecords(t *testing.T) {
 	}
 	var got []string
 	for line := range strings.Lines(contents(t, job.Rejects)) {
-		var r reject
+		var r struct {
+			File, Raw string
+			Line      int
+			RawBase64 []byte `json:"raw_base64"`
+		}
 		must(t, json.Unmarshal([]byte(line), &r))
 		got = append(got, fmt.Sprintf("%s:%d %s %s", r.File, r.Line, r.Raw, r.RawBase64))
 	}
@@ -398,22 +360,4 @@ func TestRunAnswersEachLineOfAPipeBeforeTheNext(t *testing.T) {
 	}
 	must(t, requests.Close())
 	running.Wait()
-}
-
-func FuzzWholeLines(f *testing.F) {
-	f.Add("a\nb\nc")
-	f.Add("a\n\x00\n")
-	f.Fuzz(func(t *testing.T, s string) {
-		want := ""
-		for line := range strings.Lines(s) {
-			if !strings.HasSuffix(line, "\n") || strings.Contains(line, "\x00") {
-				break
-			}
-			want += line
-		}
-		count, size, err := wholeLines(iotest.OneByteReader(strings.NewReader(s)))
-		if err != nil || s[:size] != want || int(count) != strings.Count(want, "\n") {
-			t.Errorf("got %d lines in %d bytes, %v; want %q", count, size, err, want)
-		}
-	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
 	"github.com/sentigraph/sentigraph/models/lexicon/learn"
 )
@@ -62,7 +63,8 @@ func (lambdaFlag) String() string { return "ranking" }
 
 func (f lambdaFlag) Set(value string) (err error) {
 	o := f.options
-	if o.Lambda, o.ByPerplexity = 0, value == "perplexity"; o.ByPerplexity || value == "ranking" {
+	o.Lambda, o.ByPerplexity = 0, value == "perplexity"
+	if o.ByPerplexity || value == "ranking" {
 		return nil
 	}
 	if o.Lambda, err = strconv.ParseFloat(value, 64); err != nil || !(o.Lambda > 0 && o.Lambda <= 1) {
@@ -79,5 +81,5 @@ func writeLexiconOutput(cmd *cobra.Command, output string, inputs []string, o da
 	if err := data.CheckOutput(output, inputs, o); err != nil {
 		return err
 	}
-	return data.WriteTo(output, write)
+	return textfile.Write(output, write)
 }

@@ -12,11 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract"
 	"github.com/sentigraph/sentigraph/extract/summary"
 	"github.com/sentigraph/sentigraph/extract/summary/aspect"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/terminal"
+	"github.com/sentigraph/sentigraph/internal/textfile"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
@@ -56,6 +57,7 @@ they are extracted first.`,
 	flags.Float64Var(&f.options.Similarity, "similarity", 0, "how alike targets must be, a `number` up to 1; lower gives fewer, wider aspects (default 0.55; 0.65 to find aspects by spelling alone)")
 	flags.StringVar(&f.options.By, "by", "", "key or column `name` whose values to compare")
 	flags.StringVar((*string)(&f.options.Period), "period", "", "read --by as dates, and compare each `year`, month or day")
+	flags.StringVar((*string)(&f.options.DateOrder), "date-order", "", "`order` of day and month in dates such as 01/02/2024: dmy or mdy (default: the one that fits)")
 	flags.IntVar(&f.options.Quotes, "quotes", 3, "`number` of quotes of each polarity")
 	flags.Float64Var(&f.options.MinConfidence, "min-confidence", 0, "drop opinions whose confidence is below this `number`; those without one stay")
 	flags.IntVar(&f.top, "top", 20, "`number` of aspects, and of values, in the table and the page; 0 is all")
@@ -101,12 +103,11 @@ func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.output == "" || f.output == "-" {
 		return write(safeStdout(cmd))
 	}
-	return data.WriteTo(f.output, write)
+	return textfile.Write(f.output, write)
 }
 
 // check also settles the format.
 func (f *summarizeFlags) check(input string) error {
-	const maxQuotes = 100
 	extension := strings.ToLower(filepath.Ext(f.output))
 	switch {
 	case f.json:
@@ -114,19 +115,13 @@ func (f *summarizeFlags) check(input string) error {
 	case f.to == "":
 		f.to = map[string]string{"": "table", ".txt": "table", ".csv": "csv", ".html": "html", ".htm": "html", ".json": "json"}[extension]
 	}
-	switch o := f.options; {
+	switch {
 	case !slices.Contains([]string{"table", "csv", "html", "json"}, f.to):
 		return errors.New("name the output's format with --to: table, csv, html or json")
-	case !(o.Similarity >= 0 && o.Similarity <= 1 && o.MinConfidence >= 0 && o.MinConfidence <= 1):
-		return errors.New("--similarity and --min-confidence must be from 0 to 1")
-	case o.Quotes < 0 || o.Quotes > maxQuotes:
-		return fmt.Errorf("--quotes must be from 0 to %d", maxQuotes)
 	case f.top < 0:
 		return errors.New("--top must be 1 or more, or 0 for all")
-	case o.Period != "" && (o.By == "" || !slices.Contains([]summary.Period{summary.Year, summary.Month, summary.Day}, o.Period)):
-		return errors.New("--period is year, month or day, and needs --by to name the field of dates")
 	}
-	return checkOutputAgainst(f.output, input, f.input.Read, f.aspects, f.model.name)
+	return cmp.Or(f.options.Check(), checkOutputAgainst(f.output, input, f.input.Read, f.aspects, f.model.name))
 }
 
 // addOpinionFlags adds the flags of a command that reads opinions, or finds them first.
@@ -138,7 +133,8 @@ func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *modelChoice, 
 
 func readOpinions(cmd *cobra.Command, in summary.Input, path string, model modelChoice) iter.Seq2[graph.Document, error] {
 	in.Path = path
-	in.Read.OnProblem = func(p data.Problem) { cmd.PrintErrln("warning:", p.Outcome()) }
+	warnings := newWarningLog(cmd)
+	in.Read.OnProblem = warnings.warn
 	extracted := false
 	in.Model = func() (extract.Model, error) {
 		extracted = true
@@ -147,13 +143,15 @@ func readOpinions(cmd *cobra.Command, in summary.Input, path string, model model
 	}
 	return func(yield func(graph.Document, error) bool) {
 		bar, done, opinions := newProgressBar(cmd, "reading", "records"), int64(0), 0
+		defer warnings.finish()
 		defer bar.Clear()
 		for doc, err := range in.Documents(cmd.Context()) {
 			if !yield(doc, cmp.Or(err, cmd.Context().Err())) {
 				return
 			}
 			opinions += len(doc.Opinions)
-			if done++; done%100 == 0 {
+			done++
+			if done%100 == 0 {
 				bar.Set(done, 0)
 			}
 		}
@@ -166,7 +164,7 @@ func readOpinions(cmd *cobra.Command, in summary.Input, path string, model model
 
 func safeStdout(cmd *cobra.Command) io.Writer {
 	if isTerminal(cmd.OutOrStdout()) {
-		return defused(cmd.OutOrStdout())
+		return terminal.Escaped(cmd.OutOrStdout())
 	}
 	return cmd.OutOrStdout()
 }

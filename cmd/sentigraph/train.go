@@ -6,13 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sentigraph/sentigraph/internal/tomlfile"
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 	"github.com/sentigraph/sentigraph/models/train"
 )
@@ -90,12 +89,10 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	}
 	if given("teacher") {
 		recipe.Teacher = f.teacher
-	} else if modelFile(recipe.Teacher) != "" {
-		recipe.Teacher = tomlfile.Within(filepath.Dir(args[0]), recipe.Teacher)
 	}
 	// The checkpoint is removed at the end, so it can be no input either.
 	read := append([]string{modelFile(f.job.InitName), modelFile(recipe.Teacher)}, args...)
-	if err := cmp.Or(checkSpares(f.job.Output, read...), checkSpares(f.job.CheckpointPath(), read...)); err != nil {
+	if err := cmp.Or(atomicfile.CheckNotInput(f.job.Output, read...), atomicfile.CheckNotInput(f.job.CheckpointPath(), read...)); err != nil {
 		return err
 	}
 	if hasSet {
@@ -124,9 +121,6 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 	}
 	if given("init") {
 		f.job.Init, err = pretrained.Read(f.job.InitName)
-	}
-	if recipe.Teacher != "" && err == nil {
-		f.job.Teacher, err = pretrained.Read(recipe.Teacher)
 	}
 	return err
 }

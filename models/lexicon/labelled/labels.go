@@ -62,7 +62,8 @@ func (f *file) readFields(record graph.Document) error {
 	field, ok := findField(record, name)
 	// Some writers of JSON leave out a key whose value is null.
 	if name == "" || !ok {
-		if f.Unlabelled++; f.unlabelled == nil {
+		f.Unlabelled++
+		if f.unlabelled == nil {
 			f.unlabelled = &record
 		}
 		return nil
@@ -150,7 +151,7 @@ func (f *file) emitRated(record graph.Document, rating string) error {
 
 // class returns the class that a label leads to, or "" for none.
 func (r *Reader) class(label string) string {
-	label = strings.TrimSpace(label)
+	label = plainLabel(label)
 	if len(r.names) > 0 {
 		if n, err := strconv.Atoi(label); err == nil && n >= 0 && n < len(r.names) {
 			label = r.names[n]
@@ -162,6 +163,16 @@ func (r *Reader) class(label string) string {
 		r.spellings[strings.Clone(key)] = strings.Clone(label)
 	}
 	return r.spellings[key]
+}
+
+// plainLabel drops the point from a whole number, which a data frame adds to a column
+// with gaps.
+func plainLabel(label string) string {
+	label = strings.TrimSpace(label)
+	if whole, zeros, found := strings.Cut(label, "."); found && strings.Trim(zeros, "0") == "" && isNumber(strings.TrimPrefix(whole, "-")) {
+		return whole
+	}
+	return label
 }
 
 // fold spells alike the labels that differ in case or Unicode form.

@@ -66,7 +66,7 @@ type Reader struct {
 func NewReader(ctx context.Context, o Options) (*Reader, error) {
 	r := &Reader{options: o, renames: map[string]string{}, spellings: map[string]string{}, sizes: map[string]int{}, excluded: text.Set{}}
 	for from, to := range o.Map {
-		r.renames[fold(strings.TrimSpace(from))] = strings.TrimSpace(to)
+		r.renames[fold(plainLabel(from))] = strings.TrimSpace(to)
 	}
 	if o.LabelNames != "" {
 		lines, err := data.ReadAll(o.LabelNames, data.ReadOptions{Format: data.Text})
@@ -192,7 +192,8 @@ type file struct {
 
 func (f *file) read(record graph.Document) error {
 	rating, text, isStarred := cutStars(record)
-	if isStarred = isStarred && (!f.options.IgnoreLabels || isNumber(rating)); isStarred {
+	isStarred = isStarred && (!f.options.IgnoreLabels || isNumber(rating))
+	if isStarred {
 		record.Text = text
 	}
 	switch {
