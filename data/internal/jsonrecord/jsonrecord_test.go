@@ -31,6 +31,10 @@ func TestNestedText(t *testing.T) {
 
 func TestRecordWithAnArrayIsNoWrapper(t *testing.T) {
 	read(`{"review":"Fine","comments":[{"body":"Thanks"}]}`).Want(t, `1|Fine|comments=[{"body":"Thanks"}]`)
+	read(`{"id":7,"message":"Bad app","comments":[]}`).Want(t, `7|Bad app|comments=[]`)
+	read(`{"message":"The app is terrible","comments":[]}`).Want(t, `1|The app is terrible|comments=[]`)
+	read(`{"id":1,"comments":[]}`+"\n"+`{"id":2,"text":"Good","comments":[]}`, "text").Want(t, "1||comments=[]\n2|Good|comments=[]")
+	read(`{"comments":[]}`+"\n"+`{"text":"Good","comments":[]}`, "text").Want(t, "1|Good|comments=[]")
 }
 
 func TestSeveralTexts(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 )
 
-// addOrUnwrap adds a value at the top of the file, or the records that it wraps. The
-// file's first value decides which.
+// addOrUnwrap adds a value at the top of the file, or the records that it wraps. Only a
+// file whose first value is a wrapper has any.
 func (r *Reader) addOrUnwrap(raw []byte) error {
 	layout := &r.file.Layout
 	if r.started && layout.Array == "" {
@@ -28,7 +28,7 @@ func (r *Reader) addOrUnwrap(raw []byte) error {
 	}
 	r.started = true
 	array := rawjson.Member(members, layout.Array)
-	if layout.Array == "" || !rawjson.IsArray(array) {
+	if layout.Array == "" || !rawjson.IsArray(array) || r.wrappedArray(members) == "" {
 		return r.Add(raw)
 	}
 	outer.Start(array, rawjson.Validated)
@@ -47,8 +47,11 @@ func (r *Reader) wrappedArray(members []graph.Field) string {
 	if dialect, _, _ := r.open(members); dialect != nil || rawjson.Index(members, source.OpinionsKey) >= 0 {
 		return ""
 	}
+	if choose.FindID(members) >= 0 || r.file.IDField != "" && choose.Find(members, r.file.IDField) >= 0 {
+		return ""
+	}
 	var arrays, usual []string
-	hasMessage := false
+	hasMessage, hasSentence := false, false
 	for _, m := range members {
 		isNamed := slices.ContainsFunc(r.file.TextFields, func(name string) bool {
 			first, _, _ := strings.Cut(name, ".")
@@ -64,13 +67,14 @@ func (r *Reader) wrappedArray(members []graph.Field) string {
 			return ""
 		case !rawjson.IsString(m.Value) && !rawjson.IsNull(m.Value):
 		case m.Name == "message" || !choose.IsTextName(m.Name): // an API's reply has its own "message"
-			hasMessage = hasMessage || m.Name == "message" || choose.CountWords(rawjson.Text(m.Value)) > 1
+			words := choose.CountWords(rawjson.Text(m.Value))
+			hasMessage, hasSentence = hasMessage || m.Name == "message" || words > 1, hasSentence || words > 3
 		default:
 			return ""
 		}
 	}
 	switch {
-	case len(usual) == 1:
+	case len(usual) == 1 && (!hasSentence || usual[0] == "data"):
 		return usual[0]
 	case len(arrays) == 1 && !hasMessage:
 		return arrays[0]

@@ -59,7 +59,7 @@ func isTitle(row Row, table []Row) bool {
 	case row.Err != nil || table[0].Err != nil:
 		return false
 	case Filled(header) == 1: // a table of one column
-		return Filled(row.Cells) == 1 && isAmong(header[0], loneHeaders) && !isAmong(row.Cells[0], loneHeaders)
+		return Filled(row.Cells) == 1 && isAmong(header[0], loneHeaders) && !choose.IsKeyName(row.Cells[0])
 	case extent(row.Cells) >= extent(header) || Filled(row.Cells) >= Filled(header):
 		return false
 	case slices.ContainsFunc(header, choose.IsNumeral) && !hasKey:
@@ -68,6 +68,8 @@ func isTitle(row Row, table []Row) bool {
 		return false
 	case Filled(row.Cells) > 1: // as in "Exported:", "2024-03-01"
 		return hasKey || slices.ContainsFunc(row.Cells, choose.IsNumeral) || strings.HasSuffix(strings.TrimSpace(row.Cells[0]), ":")
+	case !hasKey && (isOneColumn(table) || len(row.Cells) == 1 && isAmong(row.Cells[0], loneHeaders)):
+		return false // the wider row has a note beside it, or a comma in its text
 	case len(row.Cells) > 1 || table[0].Raw == nil:
 		return true // a spreadsheet has kept the cells apart
 	}
@@ -82,6 +84,17 @@ func isTitle(row Row, table []Row) bool {
 		}
 	}
 	return 3*same > 2*len(table) && (hasKey || !strings.HasPrefix(header[1], " "))
+}
+
+// isOneColumn reports whether most rows under the first have at most one value.
+func isOneColumn(table []Row) bool {
+	wide := 0
+	for _, row := range table[1:] {
+		if Filled(row.Cells) > 1 {
+			wide++
+		}
+	}
+	return 2*wide < len(table)-1 || len(table) == 1
 }
 
 // isImportRow is true of the row of JSON that Qualtrics puts under its header.
