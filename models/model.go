@@ -1,4 +1,5 @@
-// Package models finds the opinions in texts, and stores what it has learned.
+// Package models finds the opinions in texts. A model comes from [Load], or from
+// package pretrained; package train makes new ones.
 //
 // A sentence's words go through an encoder, gain their lexicon features and are
 // read by a BiLSTM. Three taggers then find holders, targets and expressions,
@@ -8,68 +9,12 @@ package models
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
-	"strconv"
-	"sync"
+	"io"
 
 	"github.com/sentigraph/sentigraph/graph"
-	"github.com/sentigraph/sentigraph/internal/encoder"
-	"github.com/sentigraph/sentigraph/internal/hub"
-	"github.com/sentigraph/sentigraph/internal/nn"
-	"github.com/sentigraph/sentigraph/internal/text"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
-
-// The values of Config.Head. The parsers differ in which word of a span stands for it.
-const (
-	Tagger          = "tagger"
-	HeadFinalParser = "head-final"
-	HeadFirstParser = "head-first"
-)
-
-// EncoderConfig is the shape of a model's encoder: a transformer by its Name, or
-// character n-grams.
-type EncoderConfig = encoder.Config
-
-// Config is the shape of a model, and how it decides.
-type Config struct {
-	Encoder EncoderConfig `json:"encoder" toml:"encoder"`
-	// Layers is the number of BiLSTMs, and Hidden the size of each direction.
-	Layers  int     `json:"layers" toml:"layers"`
-	Hidden  int     `json:"hidden" toml:"hidden"`
-	Dropout float32 `json:"dropout" toml:"dropout"`
-	// Head is what finds the opinions above the BiLSTMs. Empty means Tagger.
-	Head string `json:"head,omitempty" toml:"head"`
-	// SpanThreshold is the probability from which a word is taken into a span.
-	SpanThreshold float32 `json:"span_threshold" toml:"span_threshold"`
-	// Passages makes the model read on past a single line break or a doubtful full
-	// stop, and judge for itself whether the sentence has ended.
-	Passages bool `json:"passages,omitempty" toml:"passages"`
-	// Styles are those that the model was trained in. One without any has its
-	// MinConfidence and Calibration here; see [Style].
-	Styles        []Style     `json:"styles,omitempty" toml:"-"`
-	MinConfidence float32     `json:"min_confidence" toml:"-"`
-	Calibration   Calibration `json:"calibration,omitzero" toml:"-"`
-}
-
-// Check reports a setting that is out of range.
-func (c Config) Check() error {
-	switch {
-	case !slices.Contains([]string{"", Tagger, HeadFinalParser, HeadFirstParser}, c.Head):
-		return fmt.Errorf("unknown head %q: use %s, %s or %s", c.Head, Tagger, HeadFinalParser, HeadFirstParser)
-	case c.Layers < 1 || c.Layers > 8:
-		return errors.New("the model's layers must be from 1 to 8")
-	case c.Hidden < 1 || c.Hidden > 1024:
-		return errors.New("the model's hidden size must be from 1 to 1024")
-	case !(c.Dropout >= 0 && c.Dropout < 1):
-		return errors.New("the model's dropout must be at least 0 and less than 1")
-	case !(c.SpanThreshold > 0 && c.SpanThreshold < 1) || c.MinConfidence < 0.001 || c.MinConfidence >= 1:
-		return errors.New("the model's span_threshold and min_confidence must be between 0 and 1")
-	}
-	return c.Encoder.Check()
-}
 
 // A Model finds opinions. Once loaded, it is safe for concurrent use.
 type Model struct {
@@ -78,141 +23,59 @@ type Model struct {
 	// History lists the training runs that made the model, oldest first.
 	History []Run
 
-	style   int // in Config.Styles
-	params  *nn.Params
-	encoder encoder.Encoder
-	marks   marks
-	norm    nn.LayerNorm
-	lstms   []nn.BiLSTM
-	head    head
-
-	passes *sync.Pool
+	loaded *network.Model
 }
 
-// An Option changes how a model is made or loaded.
-type Option func(*options)
-
-type options struct {
-	hub      *hub.Client
-	training bool
-	config   *Config
-	lexicon  *lexicon.Lexicon
-
-	style       string
-	addedStyles []string
-}
-
-// ForTraining loads a model that can go on learning, which is slower to start and
-// to run. Unless they are nil, config and words replace the file's own; they must
-// need tensors of the same shapes, though the encoder may keep more layers.
-func ForTraining(config *Config, words *lexicon.Lexicon) Option {
-	return func(o *options) { o.training, o.config, o.lexicon = true, config, words }
-}
-
-func applyOptions(list []Option) options {
-	o := options{hub: hub.FromEnvironment()}
-	for _, option := range list {
-		option(&o)
-	}
-	return o
-}
-
-// New returns a model with random weights, ready to train. words may be nil.
-func New(ctx context.Context, config Config, words *lexicon.Lexicon, seed uint64, list ...Option) (*Model, error) {
-	m, err := build(ctx, config, words, applyOptions(list))
+func wrap(n *network.Model, err error) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.params.Randomize(seed)
-	return m, m.prepare(ctx, true)
+	return &Model{n.Config, n.Lexicon, n.History, n}, nil
 }
 
-func build(ctx context.Context, config Config, words *lexicon.Lexicon, o options) (m *Model, err error) {
-	if err := config.Check(); err != nil {
-		return nil, err
-	}
-	config.addStyles(o.addedStyles)
-	m = &Model{Config: config, Lexicon: words, params: new(nn.Params), passes: &sync.Pool{New: func() any { return new(nn.Pass) }}}
-	if m.style, err = config.styleIndex(o.style); err != nil {
-		return nil, err
-	}
-	if m.encoder, err = encoder.New(ctx, m.params, &m.Config.Encoder, o.hub); err != nil {
-		return nil, err
-	}
-	m.norm = nn.NewLayerNorm(m.params, "norm", m.encoder.Width())
-	width := m.encoder.Width() + featureWidth(m.Lexicon)
-	for i := range config.Layers {
-		m.lstms = append(m.lstms, nn.NewBiLSTM(m.params, "lstm."+strconv.Itoa(i), width, config.Hidden))
-		width = 2 * config.Hidden
-	}
-	switch config.Head {
-	case "", Tagger:
-		m.head = newTaggerHead(m.params, &m.Config, width, featureWidth(m.Lexicon))
-	case HeadFinalParser:
-		m.head = newParserHead(m.params, &m.Config, width, graph.HeadFinal)
-	case HeadFirstParser:
-		m.head = newParserHead(m.params, &m.Config, width, graph.HeadFirst)
-	}
-	m.marks = newMarks(m.params, config, m.encoder.Width())
-	return m, nil
+// current returns the network with the model's fields, which a caller may have changed.
+func (m *Model) current() *network.Model {
+	n := *m.loaded
+	n.Config, n.Lexicon, n.History = m.Config, m.Lexicon, m.History
+	return &n
 }
 
-func (m *Model) prepare(ctx context.Context, training bool) error {
-	if training || m.Config.Encoder.Float32 {
-		m.params.Pack()
-	} else {
-		m.params.Quantize()
-	}
-	return m.encoder.Prepare(ctx, training)
+// Load reads a model's file, and fetches its encoder if that is not on disk.
+func Load(ctx context.Context, path string, options ...Option) (*Model, error) {
+	return wrap(network.Load(ctx, path, options...))
 }
 
-func featureWidth(words *lexicon.Lexicon) int {
-	if words == nil {
-		return 0
-	}
-	return words.FeatureWidth()
+// Parse is Load for a file's content. Errors call the model name.
+func Parse(ctx context.Context, content []byte, name string, options ...Option) (*Model, error) {
+	return wrap(network.Parse(ctx, content, name, options...))
 }
 
-// A reading is a batch of sentences, with a row of states and of lexicon features for each word.
-type reading struct {
-	sentences        [][]text.Word
-	lengths          []int
-	states, features nn.Tensor
+// Predict returns the opinions in each text, in the order of their expressions.
+// It runs on one core. A text's opinions do not depend on the other texts.
+func (m *Model) Predict(ctx context.Context, texts []string) ([][]graph.Opinion, error) {
+	return m.current().Predict(ctx, texts)
 }
 
-// A head turns a reading into opinions, whose fragments count words.
-type head interface {
-	opinions(p *nn.Pass, r reading, minConfidence float32) [][]graph.Opinion
-	// loss returns the summed loss of the examples that were read, and records its gradient.
-	loss(p *nn.Pass, r reading, examples []*Example) float64
+// BatchBytes is how much text Predict needs in a call to run at full speed.
+func (m *Model) BatchBytes() int { return m.current().BatchBytes() }
+
+// InStyle returns the model as it marks opinions in the named style, sharing its
+// weights. The empty name is the default: [General], or else the model's first. A
+// model without styles has one manner, which any of the [StandardStyles] names.
+func (m *Model) InStyle(name string) (*Model, error) {
+	n := m.current()
+	styled, err := n.InStyle(name)
+	if styled == n {
+		return m, nil
+	}
+	return wrap(styled, err)
 }
 
-// read takes a style for each sentence, or none for the model's own.
-func (m *Model) read(p *nn.Pass, sentences [][]text.Word, styles []int) (r reading, err error) {
-	if styles == nil {
-		styles = slices.Repeat([]int{m.style}, len(sentences))
-	}
-	marks := m.marks.forward(p, sentences, styles)
-	vectors, err := m.encoder.Encode(p, sentences, marks)
-	if err != nil {
-		return r, err
-	}
-	r.features = p.Input(vectors.Rows, featureWidth(m.Lexicon))
-	r.sentences, r.lengths = sentences, make([]int, len(sentences))
-	row := 0
-	for i, words := range sentences {
-		if m.Lexicon != nil {
-			m.Lexicon.Features(r.features.Data[row*r.features.Cols:][:len(words)*r.features.Cols], words)
-		}
-		r.lengths[i], row = len(words), row+len(words)
-	}
+// Style returns the style that the model follows. It has no name if the model has no styles.
+func (m *Model) Style() Style { return m.current().Style() }
 
-	if vectors = m.norm.Forward(p, vectors); marks.Rows > 0 {
-		nn.AddTo(p, vectors, marks)
-	}
-	r.states = nn.Dropout(p, nn.Concat(p, vectors, r.features), m.Config.Dropout)
-	for _, lstm := range m.lstms {
-		r.states = nn.Dropout(p, lstm.Forward(p, r.states, r.lengths), m.Config.Dropout)
-	}
-	return r, nil
-}
+// Fingerprint identifies the model's configuration, style and weights.
+func (m *Model) Fingerprint() string { return m.current().Fingerprint() }
+
+// Write writes the model's file, with weights of 16 bits.
+func (m *Model) Write(w io.Writer) error { return m.current().Write(w) }

@@ -49,23 +49,111 @@ func TestModelsLinkNoFileFormat(t *testing.T) {
 	}
 }
 
-// TestManualsGoCompiles takes each go block as the body of a function that has a
-// ctx, and that imports the packages which the block names.
-func TestManualsGoCompiles(t *testing.T) {
-	imports := []string{"context", "errors", "fmt", "log", "os"}
-	for _, pkg := range goList(t, "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}`, "./...") {
-		if !strings.Contains(pkg, "/internal/") {
-			imports = append(imports, pkg)
-		}
-	}
+func isInternal(pkg string) bool { return strings.Contains(pkg, "/internal/") }
+
+func publicPackages(t *testing.T) []string {
+	t.Helper()
+	libraries := goList(t, "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}`, "./...")
+	return slices.DeleteFunc(libraries, isInternal)
+}
+
+// importerOf compiles packages, and returns an importer of their types.
+func importerOf(t *testing.T, files *token.FileSet, packages []string) types.Importer {
+	t.Helper()
 	exports := map[string]string{}
-	for _, line := range goList(t, append([]string{"-export", "-f", "{{.ImportPath}} {{.Export}}"}, imports...)...) {
+	for _, line := range goList(t, append([]string{"-export", "-f", "{{.ImportPath}} {{.Export}}"}, packages...)...) {
 		pkg, file, _ := strings.Cut(line, " ")
 		exports[pkg] = file
 	}
+	return importer.ForCompiler(files, "gc", func(pkg string) (io.ReadCloser, error) { return os.Open(exports[pkg]) })
+}
+
+// A type that a public alias names counts as public, so its own fields and methods
+// are held to the rule.
+func TestNoExportedSignatureHasAnInternalType(t *testing.T) {
+	paths := publicPackages(t)
+	imports := importerOf(t, token.NewFileSet(), paths)
+	var exported []types.Object
+	aliased := map[types.Type]bool{}
+	for _, path := range paths {
+		pkg, err := imports.Import(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range slices.DeleteFunc(pkg.Scope().Names(), func(name string) bool { return !token.IsExported(name) }) {
+			object := pkg.Scope().Lookup(name)
+			exported = append(exported, object)
+			if typeName, ok := object.(*types.TypeName); ok && typeName.IsAlias() {
+				aliased[types.Unalias(object.Type())] = true
+			}
+		}
+	}
+	if len(exported) == 0 {
+		t.Fatal("found no exported name")
+	}
+	for _, object := range exported {
+		seen := map[types.Type]bool{}
+		var visit func(types.Type)
+		visit = func(typ types.Type) {
+			if typ = types.Unalias(typ); seen[typ] {
+				return
+			}
+			seen[typ] = true
+			if named, ok := typ.(*types.Named); ok && named.Obj().Pkg() != nil {
+				if isInternal(named.Obj().Pkg().Path()) && named.Obj().Exported() && !aliased[typ] {
+					t.Errorf("%s.%s exposes %s", object.Pkg().Name(), object.Name(), named)
+					return
+				}
+			}
+			for _, part := range visibleParts(typ) {
+				visit(part)
+			}
+		}
+		visit(object.Type())
+	}
+}
+
+// visibleParts returns the types that a caller reaches in one step from typ.
+func visibleParts(typ types.Type) (parts []types.Type) {
+	switch typ := typ.(type) {
+	case *types.Named:
+		parts = append(slices.Collect(typ.TypeArgs().Types()), typ.Underlying())
+		for method := range types.NewMethodSet(types.NewPointer(typ)).Methods() {
+			if method.Obj().Exported() {
+				parts = append(parts, method.Type())
+			}
+		}
+	case *types.Interface:
+		for method := range typ.Methods() {
+			if method.Exported() {
+				parts = append(parts, method.Type())
+			}
+		}
+	case *types.Struct:
+		for field := range typ.Fields() {
+			if field.Exported() {
+				parts = append(parts, field.Type())
+			}
+		}
+	case *types.Signature:
+		for _, v := range slices.AppendSeq(slices.Collect(typ.Params().Variables()), typ.Results().Variables()) {
+			parts = append(parts, v.Type())
+		}
+	case *types.Map:
+		parts = append(parts, typ.Key(), typ.Elem())
+	case interface{ Elem() types.Type }:
+		parts = append(parts, typ.Elem())
+	}
+	return parts
+}
+
+// TestManualsGoCompiles takes each go block as the body of a function that has a
+// ctx, and that imports the packages which the block names.
+func TestManualsGoCompiles(t *testing.T) {
+	imports := append([]string{"context", "errors", "fmt", "log", "os"}, publicPackages(t)...)
 	files := token.NewFileSet()
 	config := types.Config{
-		Importer: importer.ForCompiler(files, "gc", func(pkg string) (io.ReadCloser, error) { return os.Open(exports[pkg]) }),
+		Importer: importerOf(t, files, imports),
 		Error: func(err error) {
 			if !strings.Contains(err.Error(), "and not used") {
 				t.Error(err)

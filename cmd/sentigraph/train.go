@@ -129,7 +129,7 @@ func runTrain(cmd *cobra.Command, job train.Job) error {
 	progress := newTrainingProgress(cmd)
 	defer progress.Clear()
 	job.ModelOptions, job.Notify, job.OnStep = modelOptions(cmd), progress.notify, progress.step
-	job.OnLessons = func(done, total int) { progress.step(0, done, total) }
+	job.OnSoftTargets = func(done, total int) { progress.step(0, done, total) }
 	job.OnEpoch = func(e train.Epoch) { job.Notify(describeEpoch(e)) }
 	run, err := job.Run(cmd.Context())
 	switch {

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"os"
 	"testing"
-
-	"github.com/sentigraph/sentigraph/internal/text"
 )
 
 func shipped(tb testing.TB) (*Lexicon, []byte) {
@@ -33,7 +31,7 @@ func BenchmarkRead(b *testing.B) {
 
 func BenchmarkFeatures(b *testing.B) {
 	l, _ := shipped(b)
-	words := text.Words("The room wasn't very clean, but the staff were friendly and la habitación era preciosa!")
+	words := TermsOf("The room wasn't very clean, but the staff were friendly and la habitación era preciosa!")
 	dst := make([]float32, len(words)*l.FeatureWidth())
 	b.ReportAllocs()
 	for b.Loop() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sentigraph/sentigraph/internal/text"
+	"github.com/sentigraph/sentigraph/models/internal/negation"
 )
 
 // A Verdict ranks the classes for a text.
@@ -51,7 +52,7 @@ func (l *Lexicon) Scores(document string) []float64 {
 			scores[c] += weight * float64(row[c]-row[len(scores)])
 		}
 	}
-	var marker Marker
+	var marker negation.Marker
 	var phrase []byte
 	for i := range words {
 		word, negated := marker.Term(words, i)

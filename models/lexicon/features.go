@@ -3,8 +3,7 @@ package lexicon
 import (
 	"math"
 	"slices"
-
-	"github.com/sentigraph/sentigraph/internal/text"
+	"strings"
 )
 
 // reversal times a word's row stands in for a negated row that the lexicon
@@ -14,15 +13,17 @@ const reversal = -0.5
 // FeatureWidth returns how many features a word has: 4(k+1)+1 for k classes.
 func (l *Lexicon) FeatureWidth() int { return 4*(len(l.labels)+1) + 1 }
 
-// Features fills dst, len(sentence) x FeatureWidth() in row-major order. A word's
-// features are its row, its negated row, whichever of the two applies where it
-// stands, the sentence's total of those over the root of its length, and 1 if it
-// is in a negation's scope.
+// Features fills dst, len(sentence) x FeatureWidth() in row-major order, for a
+// sentence's terms as [TermsOf] gives them.
+//
+// A word's features are its row, its negated row, whichever of the two applies
+// where it stands, the sentence's total of those over the root of its length, and
+// 1 if it is in a negation's scope.
 //
 // A row here is each class's value less the background's, then half the gap between
 // the highest and the lowest class, on a scale that gives the lexicon's class
 // values a mean square of 1. An unknown word's rows are zeros.
-func (l *Lexicon) Features(dst []float32, sentence []text.Word) {
+func (l *Lexicon) Features(dst []float32, sentence []string) {
 	if len(sentence) == 0 {
 		return
 	}
@@ -31,10 +32,9 @@ func (l *Lexicon) Features(dst []float32, sentence []text.Word) {
 	total := dst[3*n : 4*n]
 	clear(total)
 	share := float32(1 / math.Sqrt(float64(len(sentence))))
-	var marker Marker
-	for i := range sentence {
-		word, inScope := marker.Term(sentence, i)
-		p, out := l.index[string(word)], dst[i*width:][:width]
+	for i, term := range sentence {
+		word, inScope := strings.CutPrefix(term, NegationPrefix)
+		p, out := l.index[word], dst[i*width:][:width]
 		plain, negated := out[:n], out[n:2*n]
 		copy(plain, l.features[p.row(false)*n:])
 		copy(negated, l.features[p.row(true)*n:])
@@ -62,7 +62,7 @@ func (l *Lexicon) Features(dst []float32, sentence []text.Word) {
 // Summary returns 3(k+1) features of a whole text: the total that Features gives,
 // then the highest and the lowest of the rows that apply, 0 included.
 func (l *Lexicon) Summary(document string) []float32 {
-	n, width, words := len(l.labels)+1, l.FeatureWidth(), text.Words(document)
+	n, width, words := len(l.labels)+1, l.FeatureWidth(), TermsOf(document)
 	features, summary := make([]float32, len(words)*width), make([]float32, 3*n)
 	l.Features(features, words)
 	for word := range slices.Chunk(features, width) {

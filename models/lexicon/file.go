@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/models/internal/negation"
 )
 
 const (
@@ -241,7 +242,7 @@ func (p *parser) parseRow() error {
 		}
 		p.values = append(p.values, v)
 	}
-	p.terms = append(p.terms, canonical(p.cells[0]))
+	p.terms = append(p.terms, negation.Canonical(p.cells[0]))
 	return nil
 }
 

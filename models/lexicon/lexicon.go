@@ -24,6 +24,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/sentigraph/sentigraph/models/internal/negation"
 )
 
 // The labels of a lexicon of polarities.
@@ -130,7 +132,7 @@ func (l *Lexicon) Terms() []string { return slices.Clone(l.terms) }
 // Row returns a term's value for each class and for the background, or nil if
 // it is unknown. But for its NOT_, the term may be in any case.
 func (l *Lexicon) Row(term string) []float32 {
-	word, negated := strings.CutPrefix(canonical(term), NegationPrefix)
+	word, negated := strings.CutPrefix(negation.Canonical(term), NegationPrefix)
 	if n := l.index[word].row(negated); n > 0 {
 		return slices.Clone(l.row(n))
 	}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/sentigraph/sentigraph/internal/text"
 )
 
 func mustRead(t *testing.T, content string) *Lexicon {
@@ -73,7 +71,7 @@ bad	0.75	0.25	0.5
 
 func TestFeatures(t *testing.T) {
 	l := mustRead(t, small)
-	words := text.Words("GOOD not bad good")
+	words := TermsOf("GOOD not bad good")
 	got := slices.Repeat([]float32{9}, len(words)*l.FeatureWidth())
 	l.Features(got, words)
 	want := []float32{

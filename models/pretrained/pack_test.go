@@ -17,6 +17,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/testencoder"
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
@@ -50,7 +51,7 @@ func untrained(t *testing.T, encoder string, client models.Downloads) string {
 	config.Hidden, config.SpanThreshold, config.MinConfidence, config.Styles = 8, 0.01, 0.001, nil
 	config.Encoder.Name, config.Encoder.Revision = encoder, ""
 	config.Encoder.Layers, config.Encoder.FrozenLayers = 0, 0
-	model, err := models.New(t.Context(), config, nil, 1, models.WithDownloads(client))
+	model, err := network.New(t.Context(), config, nil, 1, models.WithDownloads(client))
 	noError(t, err)
 	file := filepath.Join(t.TempDir(), "untrained.model")
 	noError(t, atomicfile.Write(file, model.Write))

@@ -13,6 +13,7 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 )
 
 // Streams of the recipe's seed, so that no two uses draw the same numbers.
@@ -21,7 +22,7 @@ const (
 	sampleStream
 	orderStream
 	dropoutStream
-	lessonStream
+	teacherStream
 	layoutStream
 )
 
@@ -33,12 +34,12 @@ type corpus struct {
 	dev      []devSet
 	sources  []models.Source
 	// gold has the examples of each of the recipe's sets, and held the dev sets' texts.
-	gold [][]models.Example
+	gold [][]network.Example
 	held []string
 }
 
 type trainingSet struct {
-	examples []models.Example
+	examples []network.Example
 	perEpoch int
 }
 
@@ -61,9 +62,9 @@ func readCorpus(r Recipe, config models.Config, notify func(string)) (*corpus, e
 		if len(dev) > 0 {
 			c.dev = append(c.dev, newDevSet(set.title(), set.Style, dev, r.DevRecords))
 		}
-		var examples []models.Example
+		var examples []network.Example
 		for _, doc := range train {
-			examples = append(examples, config.Examples(doc)...)
+			examples = append(examples, network.Examples(config, doc)...)
 		}
 		for _, doc := range dev {
 			c.held = append(c.held, doc.Text)
@@ -74,16 +75,16 @@ func readCorpus(r Recipe, config models.Config, notify func(string)) (*corpus, e
 	if len(c.dev) == 0 {
 		return nil, errors.New("the best epoch is chosen on labelled texts: give some too, as a train or a dev file")
 	}
-	hasLessons := slices.ContainsFunc(r.Sets, func(s Set) bool { return len(s.Unlabelled) > 0 })
-	if !hasLessons && !slices.ContainsFunc(c.sets, marking(func(graph.Opinion) bool { return true })) {
+	hasUnlabelled := slices.ContainsFunc(r.Sets, func(s Set) bool { return len(s.Unlabelled) > 0 })
+	if !hasUnlabelled && !slices.ContainsFunc(c.sets, marking(func(graph.Opinion) bool { return true })) {
 		return nil, errors.New("there are too few records with opinions to train on and to score")
 	}
-	c.maskUnmarked(hasHolder, r.Teacher != "", func(e *models.Example) { e.HoldersUnknown = true })
-	c.maskUnmarked(hasIntensity, r.Teacher != "", func(e *models.Example) { e.IntensitiesUnknown = true })
+	c.maskUnmarked(hasHolder, r.Teacher != "", func(e *network.Example) { e.HoldersUnknown = true })
+	c.maskUnmarked(hasIntensity, r.Teacher != "", func(e *network.Example) { e.IntensitiesUnknown = true })
 	return c, nil
 }
 
-func (c *corpus) add(examples []models.Example, style string, sample float64) {
+func (c *corpus) add(examples []network.Example, style string, sample float64) {
 	for i := range examples {
 		examples[i].Style = style
 	}
@@ -146,13 +147,13 @@ func hasIntensity(o graph.Opinion) bool { return o.Intensity != graph.Standard }
 // marking returns a test of whether some opinion of a set has a feature.
 func marking(feature func(graph.Opinion) bool) func(trainingSet) bool {
 	return func(s trainingSet) bool {
-		return slices.ContainsFunc(s.examples, func(e models.Example) bool { return slices.ContainsFunc(e.Opinions, feature) })
+		return slices.ContainsFunc(s.examples, func(e network.Example) bool { return slices.ContainsFunc(e.Opinions, feature) })
 	}
 }
 
 // maskUnmarked keeps a set that never marks a feature from contradicting those
 // that do, or a teacher. With neither, the model learns that there is no such thing.
-func (c *corpus) maskUnmarked(feature func(graph.Opinion) bool, taught bool, mask func(*models.Example)) {
+func (c *corpus) maskUnmarked(feature func(graph.Opinion) bool, taught bool, mask func(*network.Example)) {
 	marks := marking(feature)
 	if !taught && !slices.ContainsFunc(c.sets, marks) {
 		return
@@ -168,10 +169,10 @@ func (c *corpus) maskUnmarked(feature func(graph.Opinion) bool, taught bool, mas
 
 // epoch returns the shuffled examples of an epoch, counted from 0. They depend
 // only on the seed, so a resumed run sees what an unbroken one would.
-func (c *corpus) epoch(epoch int) (examples []*models.Example) {
+func (c *corpus) epoch(epoch int) (examples []*network.Example) {
 	for s, set := range c.sets {
 		var order []int
-		var sample []*models.Example
+		var sample []*network.Example
 		for i := epoch * set.perEpoch; i < (epoch+1)*set.perEpoch; i++ {
 			round, place := i/len(set.examples), i%len(set.examples)
 			if order == nil || place == 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/parallel"
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 )
 
 // confidences are the least confidences to choose among. F1 is highest when
@@ -39,8 +40,8 @@ func newDevSet(name, style string, docs []graph.Document, limit int) devSet {
 
 // evaluate tunes each style that has a dev set, and returns the sets' scores, style
 // by style, and their mean.
-func evaluate(ctx context.Context, m *models.Model, sets []devSet, workers int) (mean float64, scores []Score, err error) {
-	var styles []*models.Model
+func evaluate(ctx context.Context, m *network.Model, sets []devSet, workers int) (mean float64, scores []Score, err error) {
+	var styles []*network.Model
 	setsOf := map[string][]devSet{}
 	for _, set := range sets {
 		styled, err := m.InStyle(set.style)
@@ -68,7 +69,7 @@ func evaluate(ctx context.Context, m *models.Model, sets []devSet, workers int) 
 
 // tune sets the threshold of the model's style to the one with the best mean SF1,
 // calibrates what it then reports, and returns the scores at that threshold.
-func tune(ctx context.Context, m *models.Model, sets []devSet, workers int) ([]Score, error) {
+func tune(ctx context.Context, m *network.Model, sets []devSet, workers int) ([]Score, error) {
 	m.Calibrate(confidences[0], models.Calibration{})
 	var verdicts []eval.Verdict
 	table, means := make([][]Score, len(confidences)), make([]float64, len(confidences))
@@ -113,7 +114,7 @@ func DevSF1(ctx context.Context, p Predictor, docs []graph.Document) (float64, e
 }
 
 // score returns the set's SF1 at each of the confidences, and which predictions were right.
-func (s devSet) score(ctx context.Context, m *models.Model, workers int) (sf1s []float64, verdicts []eval.Verdict, err error) {
+func (s devSet) score(ctx context.Context, m *network.Model, workers int) (sf1s []float64, verdicts []eval.Verdict, err error) {
 	predicted, options, err := s.predict(ctx, m, workers)
 	if err != nil {
 		return nil, nil, err

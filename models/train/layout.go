@@ -7,7 +7,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/text"
-	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 )
 
 // Corpora have few line breaks. A model that reads passages must tell one inside a
@@ -20,8 +20,8 @@ const (
 
 // varyLayout returns the examples of one set, some joined and some wrapped. Their
 // number does not depend on chance, so every epoch has as many steps.
-func varyLayout(examples []*models.Example, random *rand.Rand) (varied []*models.Example) {
-	if examples[0].Lesson == nil { // a lesson holds only for its own words
+func varyLayout(examples []*network.Example, random *rand.Rand) (varied []*network.Example) {
+	if examples[0].SoftTargets == nil { // soft targets hold only for their own words
 		for range int(joinedShare * float64(len(examples)) / linesPerPassage) {
 			varied, examples = append(varied, joinLines(examples[:linesPerPassage], random)), examples[linesPerPassage:]
 		}
@@ -37,8 +37,8 @@ func varyLayout(examples []*models.Example, random *rand.Rand) (varied []*models
 
 // joinLines makes one passage of the examples: mostly as lines without full stops,
 // and otherwise as running text.
-func joinLines(examples []*models.Example, random *rand.Rand) *models.Example {
-	joined := &models.Example{Gold: examples[0].Gold, Style: examples[0].Style}
+func joinLines(examples []*network.Example, random *rand.Rand) *network.Example {
+	joined := &network.Example{Gold: examples[0].Gold, Style: examples[0].Style}
 	joined.Opinions = nil
 	asLines, offset := random.IntN(5) > 0, 0
 	for _, e := range examples {
@@ -66,7 +66,7 @@ func joinLines(examples []*models.Example, random *rand.Rand) *models.Example {
 }
 
 // endsInSpareStop reports whether the last word is a full stop that is in no span.
-func endsInSpareStop(e *models.Example) bool {
+func endsInSpareStop(e *network.Example) bool {
 	last := len(e.Words) - 1
 	stop := graph.Span{{Start: last, End: last + 1}}
 	return last > 0 && (e.Words[last].Form == "." || e.Words[last].Form == "。") &&
@@ -76,7 +76,7 @@ func endsInSpareStop(e *models.Example) bool {
 }
 
 // wrap returns the example with its lines broken at spaces, to fit the columns.
-func wrap(e *models.Example, columns int) *models.Example {
+func wrap(e *network.Example, columns int) *network.Example {
 	wrapped := *e
 	wrapped.Words = slices.Clone(e.Words)
 	column := 0

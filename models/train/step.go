@@ -10,7 +10,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/parallel"
-	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 )
 
 const (
@@ -46,7 +46,7 @@ func schedule(step, steps int) float64 {
 	return min(done/warmUpShare, (1-done)/(1-warmUpShare))
 }
 
-func (t *trainer) step(batch []*models.Example, rateShare float64) (loss float64, err error) {
+func (t *trainer) step(batch []*network.Example, rateShare float64) (loss float64, err error) {
 	shares := deal(batch, t.Workers)
 	losses := make([]float64, t.Workers)
 	err = parallel.Try(t.Workers, t.Workers, func(worker int) (err error) {
@@ -76,7 +76,7 @@ func (t *trainer) step(batch []*models.Example, rateShare float64) (loss float64
 	return loss, nil
 }
 
-func (t *trainer) learn(p *nn.Pass, examples []*models.Example) (total float64, err error) {
+func (t *trainer) learn(p *nn.Pass, examples []*network.Example) (total float64, err error) {
 	for len(examples) > 0 {
 		n := 0
 		for words := 0; n < len(examples) && words < maxPassWords; n++ {
@@ -92,9 +92,9 @@ func (t *trainer) learn(p *nn.Pass, examples []*models.Example) (total float64, 
 }
 
 // deal gives each worker about as many words: longest first, to whoever has fewest.
-func deal(batch []*models.Example, workers int) [][]*models.Example {
-	slices.SortStableFunc(batch, func(a, b *models.Example) int { return len(b.Words) - len(a.Words) })
-	shares, words := make([][]*models.Example, workers), make([]int, workers)
+func deal(batch []*network.Example, workers int) [][]*network.Example {
+	slices.SortStableFunc(batch, func(a, b *network.Example) int { return len(b.Words) - len(a.Words) })
+	shares, words := make([][]*network.Example, workers), make([]int, workers)
 	for _, example := range batch {
 		idlest := slices.Index(words, slices.Min(words))
 		shares[idlest] = append(shares[idlest], example)

@@ -11,6 +11,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/testencoder"
 	"github.com/sentigraph/sentigraph/internal/text"
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 )
 
 // contraryDocuments are the toys with praise and complaint exchanged, so that only
@@ -33,14 +34,14 @@ func styledJob(t *testing.T, transformer string) Job {
 	return job
 }
 
-func parse(t *testing.T, content []byte, options ...models.Option) *models.Model {
+func parse(t *testing.T, content []byte, options ...models.Option) *network.Model {
 	t.Helper()
-	m, err := models.Parse(t.Context(), content, "toy", options...)
+	m, err := network.Parse(t.Context(), content, "toy", options...)
 	check(t, err)
 	return m
 }
 
-func checkPolarities(t *testing.T, m *models.Model, docs []graph.Document) {
+func checkPolarities(t *testing.T, m *network.Model, docs []graph.Document) {
 	t.Helper()
 	for _, doc := range docs {
 		got, err := m.Predict(t.Context(), []string{doc.Text})
@@ -73,18 +74,18 @@ func TestFollowsTheStyleAskedFor(t *testing.T) {
 
 func TestANewStyleStartsAsTheGeneralOne(t *testing.T) {
 	content := run(t, styledJob(t, ""))
-	m := parse(t, content, models.ForTraining(nil, nil), models.AddingStyles("mine"), models.WithStyle("mine"))
+	m := parse(t, content, network.ForTraining(nil, nil), network.AddingStyles("mine"), models.WithStyle("mine"))
 	checkPolarities(t, m, toyDocuments())
 }
 
 func TestATeacherTeachesInTheSetsStyle(t *testing.T) {
 	teacher := parse(t, run(t, styledJob(t, "")))
 	for style, want := range map[string]graph.Polarity{"": graph.Negative, "contrary": graph.Positive} {
-		example := teacher.Config.Examples(graph.Document{Text: "they hate my soup"})[0]
+		example := network.Examples(teacher.Config, graph.Document{Text: "they hate my soup"})[0]
 		example.Style = style
-		check(t, teacher.Teach([]*models.Example{&example}))
+		check(t, teacher.Teach([]*network.Example{&example}))
 		// The last of the three spans is the expression, and its logits start with the polarities'.
-		labels := example.Lesson.Relations.Labels
+		labels := example.SoftTargets.Relations.Labels
 		logits := labels[len(labels)/3*2:][:len(graph.Polarities)]
 		if logits[want] != slices.Max(logits) {
 			t.Errorf("the style %q teaches %v, want %v", style, logits, want)
@@ -93,7 +94,7 @@ func TestATeacherTeachesInTheSetsStyle(t *testing.T) {
 }
 
 func TestAModelWithoutStylesTakesTheStandardNames(t *testing.T) {
-	m, err := models.Load(t.Context(), stored+"toy.model", models.WithStyle("opener"))
+	m, err := network.Load(t.Context(), stored+"toy.model", models.WithStyle("opener"))
 	check(t, err)
 	checkKnowsToys(t, m)
 	if _, err := m.InStyle("openr"); err == nil {
@@ -114,7 +115,7 @@ func TestGoesOnWithMoreLayers(t *testing.T) {
 }
 
 func TestLayoutKeepsEveryOpinionsWords(t *testing.T) {
-	quotes := func(examples []*models.Example) (all []string, breaks int) {
+	quotes := func(examples []*network.Example) (all []string, breaks int) {
 		for _, e := range examples {
 			for _, o := range e.Opinions {
 				for _, f := range slices.Concat(o.Holder, o.Target, o.Expression) {
@@ -129,10 +130,10 @@ func TestLayoutKeepsEveryOpinionsWords(t *testing.T) {
 		}
 		return all, breaks
 	}
-	var examples []*models.Example
+	var examples []*network.Example
 	for _, doc := range slices.Repeat(toyDocuments(), 10) {
 		doc.Text += "."
-		examples = append(examples, &models.Config{}.Examples(doc)[0])
+		examples = append(examples, &network.Examples(models.Config{}, doc)[0])
 	}
 	want, _ := quotes(examples)
 	varied := varyLayout(examples, rand.New(rand.NewPCG(1, 2)))
@@ -145,7 +146,7 @@ func TestLayoutKeepsEveryOpinionsWords(t *testing.T) {
 }
 
 func TestAPassageWithAnExcludedSentenceIsNotTaught(t *testing.T) {
-	m, err := models.Load(t.Context(), stored+"toy.model")
+	m, err := network.Load(t.Context(), stored+"toy.model")
 	check(t, err)
 	m.Config.Passages = true
 	teacher := teacher{Model: m, excluded: text.Set{}}

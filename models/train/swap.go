@@ -7,13 +7,13 @@ import (
 
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/text"
-	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 )
 
 // swapSpans returns new sentences in the manner of the examples: copies of those
 // with opinions, in which about half of the spans give way to spans of the same
 // role from anywhere in the set. Only a teacher can say what they then mean.
-func swapSpans(examples []models.Example, copies int, random *rand.Rand) (texts []string) {
+func swapSpans(examples []network.Example, copies int, random *rand.Rand) (texts []string) {
 	type slot struct {
 		graph.Fragment
 		role graph.Role

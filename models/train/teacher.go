@@ -10,25 +10,26 @@ import (
 
 	"github.com/sentigraph/sentigraph/internal/text"
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
 )
 
 // A teacher turns texts without labels into examples.
 type teacher struct {
-	*models.Model
-	// excluded has the sentences that no lesson may be about.
+	*network.Model
+	// excluded has the sentences that the teacher must not label.
 	excluded text.Set
 	sources  []models.Source
 }
 
-// addLessons adds a set to the corpus for each list of unlabelled files, and for
+// addSoftTargets adds a set to the corpus for each list of unlabelled files, and for
 // each set's swaps.
-func (t *trainer) addLessons(ctx context.Context) error {
+func (t *trainer) addSoftTargets(ctx context.Context) error {
 	teacher, err := t.newTeacher(ctx)
 	if err != nil {
 		return err
 	}
-	var untaught []*models.Example
+	var untaught []*network.Example
 	for i, set := range t.Recipe.Sets {
 		if _, err := teacher.InStyle(set.Style); err != nil && set.needsTeacher() {
 			return fmt.Errorf("teacher %s: %w", t.Recipe.Teacher, err)
@@ -37,8 +38,8 @@ func (t *trainer) addLessons(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		// Not the recipe's seed, so that runs with any seed share their lessons.
-		random, sample := rand.New(rand.NewPCG(0, lessonStream)), set.Sample
+		// Not the recipe's seed, so that runs with any seed share their soft targets.
+		random, sample := rand.New(rand.NewPCG(0, teacherStream)), set.Sample
 		if set.Swaps > 0 {
 			texts, sample = swapSpans(t.corpus.gold[i], set.Swaps, random), set.SwapSample
 		}
@@ -60,12 +61,12 @@ func (t *trainer) addLessons(ctx context.Context) error {
 }
 
 func (t *trainer) newTeacher(ctx context.Context) (*teacher, error) {
-	model, err := models.Parse(ctx, t.Teacher, t.Recipe.Teacher, t.ModelOptions...)
+	model, err := network.Parse(ctx, t.Teacher, t.Recipe.Teacher, t.ModelOptions...)
 	if err != nil {
 		return nil, fmt.Errorf("teacher: %w", err)
 	}
-	for _, m := range []*models.Model{model, t.model} {
-		if err := m.Config.CheckLessons(); err != nil {
+	for _, m := range []*network.Model{model, t.model} {
+		if err := m.CheckSoftTargets(); err != nil {
 			return nil, err
 		}
 	}
@@ -123,14 +124,14 @@ func readTexts(ctx context.Context, paths ...string) (texts []string, err error)
 	return texts, err
 }
 
-// examples returns each sentence that is not excluded once, still without its lesson.
-func (t *teacher) examples(texts []string) (examples []models.Example) {
+// examples returns each sentence that is not excluded once, still without soft targets.
+func (t *teacher) examples(texts []string) (examples []network.Example) {
 	seen := text.Set{}
 	for _, s := range texts {
 		for words := range t.Sentences(s) {
 			if whole := covered(s, words); !t.isExcluded(s, words) && !seen.Has(whole) {
 				seen.Add(whole)
-				examples = append(examples, models.Example{Words: words})
+				examples = append(examples, network.Example{Words: words})
 			}
 		}
 	}

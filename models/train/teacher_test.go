@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 )
 
 func writeLines(t *testing.T, lines ...string) []string {
@@ -42,7 +43,7 @@ func TestStudentLearnsEveryShapeOfOpinionFromItsTeacher(t *testing.T) {
 	var last []byte // one dev sentence cannot choose an epoch
 	job.OnEpoch = func(Epoch) { last, _ = os.ReadFile(job.CheckpointPath()) }
 	run(t, job)
-	m, err := models.Parse(t.Context(), last, "student")
+	m, err := network.Parse(t.Context(), last, "student")
 	check(t, err)
 	checkKnowsToys(t, m)
 	var uses []string
@@ -74,7 +75,7 @@ func TestGoldWithoutHoldersDoesNotContradictTheTeacher(t *testing.T) {
 	}
 }
 
-func TestLessonsAreCachedAndSurviveDamage(t *testing.T) {
+func TestSoftTargetsAreCachedAndSurviveDamage(t *testing.T) {
 	job := studentJob(t, 1)
 	var message string
 	job.Notify = func(s string) { message = s }
@@ -109,9 +110,9 @@ func TestTeacherLabelsNoDevOrExcludedSentence(t *testing.T) {
 }
 
 func TestSwapsKeepEachRoleInItsPlace(t *testing.T) {
-	var examples []models.Example
+	var examples []network.Example
 	for _, doc := range slices.Concat(toyDocuments()[:1], toyDocuments()[6:7], toyDocuments()[4:5]) {
-		examples = append(examples, models.Config{}.Examples(doc)...)
+		examples = append(examples, network.Examples(models.Config{}, doc)...)
 	}
 	want := map[string]bool{}
 	for _, expression := range []string{"hate", "fine"} {

@@ -20,6 +20,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 	"github.com/sentigraph/sentigraph/models/pretrained"
 )
@@ -45,8 +46,8 @@ type Job struct {
 	Notify  func(message string)
 	OnStep  func(epoch, sentencesDone, sentences int)
 	OnEpoch func(Epoch)
-	// OnLessons follows the teacher, before the first epoch.
-	OnLessons func(sentencesDone, sentences int)
+	// OnSoftTargets follows the teacher, before the first epoch.
+	OnSoftTargets func(sentencesDone, sentences int)
 }
 
 // An Epoch is the result of a pass over the data. Number 0 is the model that
@@ -67,7 +68,7 @@ type Epoch struct {
 type trainer struct {
 	Job
 	corpus    *corpus
-	model     *models.Model
+	model     *network.Model
 	optimizer *nn.Optimizer
 	progress  progress
 	best      []byte // the file of the best model so far
@@ -132,7 +133,7 @@ func (t *trainer) start(ctx context.Context) (err error) {
 		return err
 	}
 	if t.Recipe.Teacher != "" {
-		if err := t.addLessons(ctx); err != nil {
+		if err := t.addSoftTargets(ctx); err != nil {
 			return err
 		}
 	}
@@ -179,18 +180,18 @@ func (t *trainer) shape() (shape models.Config, err error) {
 	return shape, err
 }
 
-func (t *trainer) newModel(ctx context.Context) (_ *models.Model, err error) {
+func (t *trainer) newModel(ctx context.Context) (_ *network.Model, err error) {
 	var words *lexicon.Lexicon
 	if t.Recipe.Lexicon != "" {
 		if words, err = lexicon.Load(t.Recipe.Lexicon); err != nil {
 			return nil, err
 		}
 	}
-	options := append(slices.Clip(t.ModelOptions), models.AddingStyles(t.Recipe.styles()...))
+	options := append(slices.Clip(t.ModelOptions), network.AddingStyles(t.Recipe.styles()...))
 	if t.Init != nil {
-		return models.Parse(ctx, t.Init, t.InitName, append(options, models.ForTraining(t.Recipe.Model, words))...)
+		return network.Parse(ctx, t.Init, t.InitName, append(options, network.ForTraining(t.Recipe.Model, words))...)
 	}
-	return models.New(ctx, *cmp.Or(t.Recipe.Model, DefaultModel("")), words, t.Recipe.Seed, options...)
+	return network.New(ctx, *cmp.Or(t.Recipe.Model, DefaultModel("")), words, t.Recipe.Seed, options...)
 }
 
 // record is this run's entry in the model's history.

@@ -15,6 +15,7 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/testencoder"
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 )
 
 func check(t testing.TB, err error) {
@@ -86,7 +87,7 @@ func run(t *testing.T, job Job) []byte {
 	return content
 }
 
-func checkKnowsToys(t *testing.T, m *models.Model) {
+func checkKnowsToys(t *testing.T, m Predictor) {
 	t.Helper()
 	for _, doc := range toyDocuments() {
 		got, err := m.Predict(t.Context(), []string{doc.Text})
@@ -103,7 +104,7 @@ func checkKnowsToys(t *testing.T, m *models.Model) {
 func TestLearnsEveryShapeOfOpinion(t *testing.T) {
 	for name, transformer := range map[string]string{"ngrams": "", "transformer": testencoder.Folder(t)} {
 		t.Run(name, func(t *testing.T) {
-			m, err := models.Parse(t.Context(), run(t, toyJob(t, transformer, 5)), name)
+			m, err := network.Parse(t.Context(), run(t, toyJob(t, transformer, 5)), name)
 			check(t, err)
 			checkKnowsToys(t, m)
 		})
@@ -178,7 +179,7 @@ func TestInitKeepsWhatWasLearned(t *testing.T) {
 	job := toyJob(t, "", 4)
 	job.Init, job.Recipe.Model = run(t, job), nil
 	job.Recipe.Epochs, job.Recipe.Rate, job.Recipe.Sets[0].Dev = 1, 3, nil // a rate that ruins the model
-	m, err := models.Parse(t.Context(), run(t, job), "adapted")
+	m, err := network.Parse(t.Context(), run(t, job), "adapted")
 	check(t, err)
 	if len(m.History) != 2 || m.History[1].Epoch != 0 || m.History[1].DevSF1 != 1 {
 		t.Errorf("got the history %+v, want a second run that keeps its perfect start", m.History)
@@ -212,7 +213,7 @@ func TestDamagedModelsAreNamed(t *testing.T) {
 		"has shape":                            replace(`\"hidden\":24`, `\"hidden\":23`),
 		"hidden size must be":                  replace(`\"hidden\":24`, `\"hidden\":-1`),
 	} {
-		_, err := models.Parse(t.Context(), content, "my.model")
+		_, err := network.Parse(t.Context(), content, "my.model")
 		if err == nil || !strings.HasPrefix(err.Error(), "model my.model: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"github.com/sentigraph/sentigraph/internal/text"
+	"github.com/sentigraph/sentigraph/models/internal/negation"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
 
@@ -30,7 +31,7 @@ func (v *vocabulary) id(word []byte) int32 {
 // terms returns the numbers of a document's terms, valid until the next call.
 func (v *vocabulary) terms(words []text.Word) []int32 {
 	v.buffer = v.buffer[:0]
-	var marker lexicon.Marker
+	var marker negation.Marker
 	for i := range words {
 		word, negated := marker.Term(words, i)
 		term := v.id(word)

@@ -15,7 +15,7 @@ import (
 	"github.com/nlpodyssey/spago/nn/linear"
 	"github.com/nlpodyssey/spago/nn/recurrent/lstm"
 
-	"github.com/sentigraph/sentigraph/internal/text"
+	"github.com/sentigraph/sentigraph/models/train"
 )
 
 const (
@@ -57,7 +57,7 @@ func newNetwork(inputs, classes int, random *spagorand.LockedRand) *network {
 }
 
 // states returns the BiLSTM's state at each word. noise is nil except in training.
-func (n *network) states(words []text.Word, noise *rand.Rand) []mat.Tensor {
+func (n *network) states(words []train.Word, noise *rand.Rand) []mat.Tensor {
 	vectors := make([]mat.Tensor, len(words))
 	for i, word := range words {
 		all := features(word.Form)

@@ -19,8 +19,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
-	"github.com/sentigraph/sentigraph/internal/text"
-	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/train"
 )
 
 // A Model is the four networks. Once trained, it is safe for concurrent use.
@@ -78,7 +77,7 @@ func (m *Model) weights() (all [][]float32) {
 func (m *Model) Predict(ctx context.Context, texts []string) ([][]graph.Opinion, error) {
 	opinions := make([][]graph.Opinion, len(texts))
 	for i, s := range texts {
-		for _, sentence := range (models.Config{}).Examples(graph.Document{Text: s}) {
+		for _, sentence := range train.Sentences(graph.Document{Text: s}) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
@@ -89,7 +88,7 @@ func (m *Model) Predict(ctx context.Context, texts []string) ([][]graph.Opinion,
 	return opinions, nil
 }
 
-func (m *Model) opinions(words []text.Word) (opinions []graph.Opinion) {
+func (m *Model) opinions(words []train.Word) (opinions []graph.Opinion) {
 	expressions, polarities := m.tag(graph.Expression, words)
 	if len(expressions) == 0 {
 		return nil
@@ -123,7 +122,7 @@ func (m *Model) opinions(words []text.Word) (opinions []graph.Opinion) {
 }
 
 // tag returns a role's spans, and each word's polarity.
-func (m *Model) tag(role graph.Role, words []text.Word) ([]graph.Fragment, []graph.Polarity) {
+func (m *Model) tag(role graph.Role, words []train.Word) ([]graph.Fragment, []graph.Polarity) {
 	n := m.networks[role]
 	tags, polarities := make([]graph.Tag, len(words)), make([]graph.Polarity, len(words))
 	for i, logits := range n.Classifier.Forward(n.states(words, nil)...) {

@@ -43,9 +43,9 @@ func (j Job) Run(ctx context.Context) (m *Model, record models.Run, err error) {
 	if record.Recipe, err = json.Marshal(j); err != nil {
 		return nil, record, err
 	}
-	var examples []models.Example
+	var examples []train.Sentence
 	for _, doc := range j.Train {
-		examples = append(examples, models.Config{}.Examples(doc)...)
+		examples = append(examples, train.Sentences(doc)...)
 	}
 	m = newModel(j.Seed)
 	learners := make([]learner, len(m.networks))
@@ -79,7 +79,7 @@ func (j Job) Run(ctx context.Context) (m *Model, record models.Run, err error) {
 	return m, record, nil
 }
 
-func (j Job) learnEpoch(ctx context.Context, learners []learner, examples []models.Example) (loss float64, err error) {
+func (j Job) learnEpoch(ctx context.Context, learners []learner, examples []train.Sentence) (loss float64, err error) {
 	totals, failures := make([]float64, len(learners)), make([]error, len(learners))
 	parallel.For(cmp.Or(j.Workers, runtime.GOMAXPROCS(0)), len(learners), func(i int) {
 		totals[i], failures[i] = learners[i].epoch(ctx, examples, j.Batch)
@@ -101,7 +101,7 @@ type learner struct {
 	random    *rand.Rand
 }
 
-func (l learner) epoch(ctx context.Context, examples []models.Example, batchSize int) (total float64, err error) {
+func (l learner) epoch(ctx context.Context, examples []train.Sentence, batchSize int) (total float64, err error) {
 	for batch := range slices.Chunk(l.random.Perm(len(examples)), batchSize) {
 		for _, i := range batch {
 			if terms := l.losses(&examples[i]); len(terms) > 0 {
@@ -130,7 +130,7 @@ func (l learner) step() (err error) {
 	return err
 }
 
-func (l learner) losses(e *models.Example) (terms []mat.Tensor) {
+func (l learner) losses(e *train.Sentence) (terms []mat.Tensor) {
 	if l.index == relationNetwork {
 		return l.linkLosses(e)
 	}
@@ -150,7 +150,7 @@ func (l learner) losses(e *models.Example) (terms []mat.Tensor) {
 }
 
 // linkLosses pairs each gold expression with each gold holder and target.
-func (l learner) linkLosses(e *models.Example) (terms []mat.Tensor) {
+func (l learner) linkLosses(e *train.Sentence) (terms []mat.Tensor) {
 	var spans [len(graph.Roles)][]graph.Fragment
 	for _, role := range graph.Roles {
 		spans[role] = graph.DecodeTags(graph.EncodeTags(e.Opinions, role, len(e.Words)))

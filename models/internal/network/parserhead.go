@@ -1,4 +1,4 @@
-package models
+package network
 
 import (
 	"github.com/sentigraph/sentigraph/graph"
@@ -8,17 +8,16 @@ import (
 
 // A parserHead parses opinions as dependency graphs.
 type parserHead struct {
-	config *Config
 	parser *depgraph.Parser
 	rule   graph.HeadRule
 }
 
-func newParserHead(s *nn.Params, config *Config, stateWidth int, rule graph.HeadRule) parserHead {
-	return parserHead{config, depgraph.New(s, stateWidth, config.Hidden, config.Dropout/2), rule}
+func newParserHead(s *nn.Params, config Config, stateWidth int, rule graph.HeadRule) parserHead {
+	return parserHead{depgraph.New(s, stateWidth, config.Hidden, config.Dropout/2), rule}
 }
 
 func (h parserHead) opinions(p *nn.Pass, r reading, minConfidence float32) [][]graph.Opinion {
-	return h.parser.Forward(p, r.states, r.lengths).Opinions(h.config.SpanThreshold, minConfidence)
+	return h.parser.Forward(p, r.states, r.lengths).Opinions(r.spanThreshold, minConfidence)
 }
 
 func (h parserHead) loss(p *nn.Pass, r reading, examples []*Example) float64 {

@@ -1,4 +1,4 @@
-package models
+package network
 
 import (
 	"fmt"
@@ -14,15 +14,15 @@ import (
 type Example struct {
 	Words []text.Word
 	relation.Gold
-	// Style names the style of the gold or the lesson. Empty is the default one.
+	// Style names the style of the gold or the soft targets. Empty is the default one.
 	Style string
-	// Lesson, unless nil, is learned in place of the gold.
-	Lesson *Lesson
+	// SoftTargets, unless nil, are learned in place of the gold.
+	SoftTargets *SoftTargets
 }
 
-// Examples splits a document as a model of this shape reads it. An opinion whose target lies in
+// Examples splits a document as a model of the given shape reads it. An opinion whose target lies in
 // another sentence than its expression is learned without that target.
-func (c Config) Examples(doc graph.Document) (examples []Example) {
+func Examples(c Config, doc graph.Document) (examples []Example) {
 	pending := slices.DeleteFunc(slices.Clone(doc.Opinions), func(o graph.Opinion) bool { return len(o.Expression) == 0 })
 	slices.SortStableFunc(pending, func(a, b graph.Opinion) int { return a.Expression[0].Start - b.Expression[0].Start })
 	for w := range c.windows(doc.Text) {
@@ -70,7 +70,7 @@ func (m *Model) Params() *nn.Params { return m.params }
 func (m *Model) Learn(p *nn.Pass, examples []*Example) (loss float64, err error) {
 	examples = slices.Clone(examples)
 	for i, e := range examples {
-		if e.Lesson == nil { // a lesson is about its teacher's words
+		if e.SoftTargets == nil { // soft targets are about their teacher's words
 			examples[i] = e.onWords(m.encoder.Regroup(e.Words))
 		}
 	}

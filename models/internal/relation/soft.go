@@ -7,32 +7,32 @@ import (
 	"github.com/sentigraph/sentigraph/models/internal/tagger"
 )
 
-// A Lesson is a teacher's spans in a sentence, and its logits for them.
-type Lesson struct {
+// SoftTargets are a teacher's spans in a sentence, and its logits for them.
+type SoftTargets struct {
 	Spans tagger.Spans
 	// Labels has a row for each span, and Links a value for each pair.
 	Labels, Links []float32
 }
 
-// Lessons returns the scores of each of the sentences that they were made from.
-func (s Scores) Lessons(sentences []Sentence) []Lesson {
-	lessons := make([]Lesson, len(sentences))
+// SoftTargets returns the scores of each of the sentences that they were made from.
+func (s Scores) SoftTargets(sentences []Sentence) []SoftTargets {
+	targets := make([]SoftTargets, len(sentences))
 	for i, sentence := range sentences {
-		lessons[i].Spans = sentence.Spans
+		targets[i].Spans = sentence.Spans
 	}
 	for i, span := range s.spans {
-		l := &lessons[span.sentence]
-		l.Labels, l.Links = append(l.Labels, s.labels.Row(i)...), append(l.Links, s.links.Data[span.pairs.Start:span.pairs.End]...)
+		soft := &targets[span.sentence]
+		soft.Labels, soft.Links = append(soft.Labels, s.labels.Row(i)...), append(soft.Links, s.links.Data[span.pairs.Start:span.pairs.End]...)
 	}
-	return lessons
+	return targets
 }
 
-// LessonLoss is Loss for scores of the lessons' own spans. An expression counts as
+// SoftLoss is Loss for scores of the soft targets' own spans. An expression counts as
 // much as its teacher believed in it.
-func (s Scores) LessonLoss(lessons []*Lesson) (loss float64) {
+func (s Scores) SoftLoss(targets []*SoftTargets) (loss float64) {
 	var labels, links []float32
-	for _, l := range lessons {
-		labels, links = append(labels, l.Labels...), append(links, l.Links...)
+	for _, soft := range targets {
+		labels, links = append(labels, soft.Labels...), append(links, soft.Links...)
 	}
 	want := kernel.MatrixOf(len(s.spans), labelColumns, labels)
 	for i, span := range s.spans {

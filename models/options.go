@@ -4,7 +4,14 @@ import (
 	"cmp"
 
 	"github.com/sentigraph/sentigraph/internal/hub"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 )
+
+// An Option changes how a model is loaded.
+type Option = network.Option
+
+// WithStyle loads a model as [Model.InStyle] gives it.
+func WithStyle(name string) Option { return network.WithStyle(name) }
 
 // Downloads say where encoders come from and are kept. What is left empty is taken
 // from the environment, as Hugging Face's own clients take it.
@@ -26,9 +33,9 @@ var ErrOffline = hub.ErrOffline
 
 // WithDownloads changes how encoders are fetched.
 func WithDownloads(d Downloads) Option {
-	return func(o *options) {
-		o.hub.Cache, o.hub.Endpoint = cmp.Or(d.Cache, o.hub.Cache), cmp.Or(d.Endpoint, o.hub.Endpoint)
-		o.hub.Offline = o.hub.Offline || d.Offline
-		o.hub.Notify, o.hub.Progress = d.Notify, d.Progress
-	}
+	return network.WithHub(func(client *hub.Client) {
+		client.Cache, client.Endpoint = cmp.Or(d.Cache, client.Cache), cmp.Or(d.Endpoint, client.Endpoint)
+		client.Offline = client.Offline || d.Offline
+		client.Notify, client.Progress = d.Notify, d.Progress
+	})
 }

@@ -1,4 +1,6 @@
-package lexicon
+// Package negation spells words as the terms of a lexicon: in lower case, and with
+// a prefix where they stand in a negation's scope.
+package negation
 
 import (
 	"strings"
@@ -8,8 +10,8 @@ import (
 	"github.com/sentigraph/sentigraph/internal/text"
 )
 
-// NegationPrefix starts the term of a word that stands in a negation's scope.
-const NegationPrefix = "NOT_"
+// Prefix starts the term of a word that stands in a negation's scope.
+const Prefix = "NOT_"
 
 // A Marker follows negation through one text. Its zero value is ready to use.
 //
@@ -39,16 +41,17 @@ func (m *Marker) Term(words []text.Word, i int) (word []byte, negated bool) {
 	return word, m.open
 }
 
-// TermsOf returns the term of each word of a document.
-func TermsOf(document string) []string {
-	words := text.Words(document)
-	terms := make([]string, len(words))
+// AppendTerms appends the term of each word.
+func AppendTerms(terms []string, words []text.Word) []string {
 	var marker Marker
 	for i := range words {
-		if word, negated := marker.Term(words, i); negated {
-			terms[i] = NegationPrefix + string(word)
-		} else {
-			terms[i] = string(word)
+		switch word, negated := marker.Term(words, i); {
+		case negated:
+			terms = append(terms, Prefix+string(word))
+		case string(word) == words[i].Form: // as most are, which spares a copy
+			terms = append(terms, words[i].Form)
+		default:
+			terms = append(terms, string(word))
 		}
 	}
 	return terms
@@ -79,19 +82,19 @@ func appendLower(dst []byte, s string) []byte {
 	return dst
 }
 
-// canonical returns a term as a Marker would spell it.
-func canonical(term string) string {
+// Canonical returns a term as a Marker would spell it.
+func Canonical(term string) string {
 	if !strings.ContainsFunc(term, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return term
 	}
-	word, negated := strings.CutPrefix(term, NegationPrefix)
+	word, negated := strings.CutPrefix(term, Prefix)
 	var words [4]text.Word
 	if found := text.AppendWords(words[:0], word); len(found) == 1 {
 		word = found[0].Form
 	}
 	word = strings.ToLower(word)
 	if negated {
-		return NegationPrefix + word
+		return Prefix + word
 	}
 	return word
 }

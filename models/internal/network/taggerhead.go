@@ -1,4 +1,4 @@
-package models
+package network
 
 import (
 	"slices"
@@ -11,20 +11,19 @@ import (
 
 // A taggerHead tags spans, and then relates them.
 type taggerHead struct {
-	config   *Config
 	tagger   *tagger.Tagger
 	relation *relation.Classifier
 }
 
-func newTaggerHead(s *nn.Params, config *Config, stateWidth, featureWidth int) taggerHead {
-	return taggerHead{config, tagger.New(s, stateWidth), relation.New(s, stateWidth, featureWidth, config.Hidden, config.Dropout/2)}
+func newTaggerHead(s *nn.Params, config Config, stateWidth, featureWidth int) taggerHead {
+	return taggerHead{tagger.New(s, stateWidth), relation.New(s, stateWidth, featureWidth, config.Hidden, config.Dropout/2)}
 }
 
 func (h taggerHead) tag(p *nn.Pass, r reading) (tags tagger.Tags, sentences []relation.Sentence) {
 	tags = h.tagger.Forward(p, r.states, r.lengths)
 	row := 0
 	for _, words := range r.sentences {
-		sentences = append(sentences, relation.Sentence{Row: row, Spans: tags.Spans(row, words, h.config.SpanThreshold)})
+		sentences = append(sentences, relation.Sentence{Row: row, Spans: tags.Spans(row, words, r.spanThreshold)})
 		row += len(words)
 	}
 	return tags, sentences
@@ -43,7 +42,7 @@ func (h taggerHead) loss(p *nn.Pass, r reading, examples []*Example) (loss float
 	var candidates []relation.Sentence
 	var golds []*relation.Gold
 	for i, e := range examples {
-		if e.Lesson != nil {
+		if e.SoftTargets != nil {
 			continue
 		}
 		predicted, gold, differs := sentences[i], relation.Sentence{Row: sentences[i].Row}, false
@@ -64,5 +63,5 @@ func (h taggerHead) loss(p *nn.Pass, r reading, examples []*Example) (loss float
 			candidates, golds = append(candidates, predicted), append(golds, &e.Gold)
 		}
 	}
-	return loss + h.relation.Forward(p, r.states, r.features, candidates).Loss(golds) + h.lessonLoss(p, r, predictedTags, examples)
+	return loss + h.relation.Forward(p, r.states, r.features, candidates).Loss(golds) + h.softLoss(p, r, predictedTags, examples)
 }

@@ -1,4 +1,4 @@
-package models
+package network
 
 import (
 	"reflect"
@@ -11,7 +11,7 @@ import (
 func span(start, end int) graph.Span { return graph.Span{{Start: start, End: end}} }
 
 func TestExamplesCountWordsOfTheirOwnSentence(t *testing.T) {
-	examples := Config{}.Examples(graph.Document{Text: "Nice bed. Not so clean.", Opinions: []graph.Opinion{
+	examples := Examples(Config{}, graph.Document{Text: "Nice bed. Not so clean.", Opinions: []graph.Opinion{
 		{Target: span(5, 8), Expression: graph.Span{{Start: 10, End: 13}, {Start: 14, End: 16}, {Start: 17, End: 22}}},
 		{Target: span(5, 8), Expression: span(0, 4)},
 	}})
@@ -22,7 +22,7 @@ func TestExamplesCountWordsOfTheirOwnSentence(t *testing.T) {
 }
 
 func TestExampleFollowsRegroupedWords(t *testing.T) {
-	example := Config{}.Examples(graph.Document{Text: "服务差", Opinions: []graph.Opinion{{Target: span(0, 6), Expression: span(6, 9)}}})[0]
+	example := Examples(Config{}, graph.Document{Text: "服务差", Opinions: []graph.Opinion{{Target: span(0, 6), Expression: span(6, 9)}}})[0]
 	got := example.onWords([]text.Word{{Start: 0, End: 6}, {Start: 6, End: 9}}).Opinions
 	if want := []graph.Opinion{{Target: span(0, 1), Expression: span(1, 2)}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
