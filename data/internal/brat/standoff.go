@@ -21,7 +21,8 @@ type standoff struct {
 	spans  map[string]*regions.Region
 	events map[string]*regions.Event
 	// order has the ids of both, with their lines.
-	order []standoffItem
+	order        []standoffItem
+	lines, words []string
 }
 
 type standoffItem struct {
@@ -33,14 +34,17 @@ var lineEndsToLF = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func (s *standoff) addTo(b *source.Builder, doc *graph.Document, content string) error {
 	s.spans, s.events, s.order = sink.Emptied(s.spans), sink.Emptied(s.events), s.order[:0]
-	lines := strings.SplitN(lineEndsToLF.Replace(content), "\n", source.MaxItems+1)
-	if len(lines) > source.MaxItems {
+	if strings.Contains(content, "\r") { // the replacer copies even what it leaves alone
+		content = lineEndsToLF.Replace(content)
+	}
+	if strings.Count(content, "\n") >= source.MaxItems {
 		return source.ErrTooMany
 	}
+	s.lines = slices.AppendSeq(s.lines[:0], strings.SplitSeq(content, "\n"))
 	// A line may name one that comes later, so each kind has a pass of its own.
 	for pass := range 3 {
-		for i, line := range lines {
-			if strings.TrimSpace(line) == "" || pass != standoffPass(line[0]) {
+		for i, line := range s.lines {
+			if line == "" || pass != standoffPass(line[0]) || strings.TrimSpace(line) == "" {
 				continue
 			}
 			b.File.Line = i + 1
@@ -49,7 +53,9 @@ func (s *standoff) addTo(b *source.Builder, doc *graph.Document, content string)
 			}
 		}
 	}
-	for _, item := range slices.Concat(s.order[len(s.spans):], s.order[:len(s.spans)]) {
+	// Events go first, since they link the spans.
+	for i := range s.order {
+		item := s.order[(len(s.spans)+i)%len(s.order)]
 		b.File.Line = item.line
 		e, r := s.events[item.id], s.spans[item.id]
 		if r != nil && !r.Linked && regions.RoleOf(r.Label) == graph.Expression {
@@ -78,7 +84,8 @@ func standoffPass(kind byte) int {
 func (s *standoff) parseLine(b *source.Builder, line string) error {
 	id, rest, _ := strings.Cut(line, "\t")
 	body, tail, _ := strings.Cut(rest, "\t")
-	words := strings.Fields(body)
+	s.words = slices.AppendSeq(s.words[:0], strings.FieldsSeq(body))
+	words := s.words
 	if len(words) == 0 || id == "" {
 		return fmt.Errorf("%.40q is not an id, a tab and an annotation", line)
 	}

@@ -27,10 +27,11 @@ func Label(opinion *graph.Opinion, role graph.Role) string {
 // RoleOf takes every label that is not a holder's or a target's for an
 // expression's, so that an unknown one is reported as a polarity.
 func RoleOf(label string) graph.Role {
-	switch strings.ToLower(strings.TrimRight(label, "0123456789")) { // brat numbers repeated arguments
-	case "holder", "source":
+	label = strings.TrimRight(label, "0123456789") // brat numbers repeated arguments
+	switch {
+	case strings.EqualFold(label, "holder"), strings.EqualFold(label, "source"):
 		return graph.Holder
-	case "target", "aspect":
+	case strings.EqualFold(label, "target"), strings.EqualFold(label, "aspect"):
 		return graph.Target
 	}
 	return graph.Expression
