@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // ExportOptions say what [Export] reads and writes.
@@ -28,12 +28,12 @@ type ExportOptions struct {
 // Export converts files to another format.
 func Export(ctx context.Context, inputs []string, o ExportOptions) (Summary, error) {
 	if !source.IsProbability(o.MinConfidence) {
-		return Summary{}, fmt.Errorf("--min-confidence is %v: use a number from 0 to 1", o.MinConfidence)
+		return Summary{}, option.Errorf("MinConfidence", "option MinConfidence is %v: use a number from 0 to 1", o.MinConfidence)
 	}
 	if o.To == "" {
 		o.To, _ = FormatOf(o.Output)
 		if !o.To.CanWrite() {
-			return Summary{}, fmt.Errorf("name the output's format with --to: %s", FormatNames(Format.CanWrite))
+			return Summary{}, option.Errorf("To", "cannot tell which format to write")
 		}
 	}
 	docs := func(yield func(graph.Document, error) bool) {

@@ -1,11 +1,10 @@
 package data
 
 import (
-	"fmt"
-
 	"github.com/sentigraph/sentigraph/data/internal/choose"
 	"github.com/sentigraph/sentigraph/data/internal/rawjson"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // FieldText returns a carried field's value as text, which is empty for null.
@@ -15,14 +14,14 @@ func FieldText(field graph.Field) string { return rawjson.Text(field.Value) }
 // allows another case and stray spaces.
 func FindField(fields []graph.Field, name string) int { return choose.Find(fields, name) }
 
-// NoField returns the error for a field that a flag names and the records lack.
-func NoField(fields []graph.Field, name, flag string) error {
+// NoField returns the [option.Error] for a field that an option names and the records lack.
+func NoField(fields []graph.Field, name, optionName string) error {
 	if len(fields) == 0 {
-		return fmt.Errorf("no field %q for %s: the records have only ids, texts and opinions", name, flag)
+		return option.Errorf(optionName, "no field %q for option %s: the records have only ids, texts and opinions", name, optionName)
 	}
 	var names []string
 	for _, field := range fields {
 		names = append(names, field.Name)
 	}
-	return fmt.Errorf("no field %q for %s: %s", name, flag, choose.ListFields(names))
+	return option.Errorf(optionName, "no field %q for option %s: %s", name, optionName, choose.ListFields(names))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // listInput returns a path itself or, for a folder, the names in it of the files to
@@ -41,7 +42,7 @@ func listInput(path string, o ReadOptions) (names []string, format Format, isFol
 		}
 	}
 	if len(names) == 0 && len(all) > 0 {
-		return nil, "", true, fmt.Errorf("%s: no file in the folder has the extension of a format: name one with --from", path)
+		return nil, "", true, option.Errorf("Read.Format", "%s: no file in the folder has the extension of a format", path)
 	}
 	return names, format, true, nil
 }

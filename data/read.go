@@ -16,6 +16,7 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // ReadOptions say how to read a file. The zero value suits most.
@@ -226,12 +227,12 @@ func (o ReadOptions) open(file *source.File, content io.Reader) (format Format, 
 	file.Text = textfile.Decode(file.Text, charset)
 	if format == "" {
 		if kind := foreignKind(file); kind != "" {
-			return "", fmt.Errorf("this is %s, which is not read: convert it, or name a format with --from", kind)
+			return "", option.Errorf("Read.Format", "this is %s, which is not read unless it is converted or taken for another format", kind)
 		}
 		format = detectText(file)
 	}
 	if !format.CanRead() {
-		return "", fmt.Errorf("cannot read %s: use --from with one of %s", format, FormatNames(Format.CanRead))
+		return "", option.Errorf("Read.Format", "cannot read %s: the formats that are read are %s", format, FormatNames(Format.CanRead))
 	}
 	return format, nil
 }

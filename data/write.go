@@ -13,6 +13,7 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Writer writes documents in one format, the same bytes for the same
@@ -27,11 +28,11 @@ type Writer interface {
 // NewWriter returns a writer of a single-file format.
 func NewWriter(w io.Writer, f Format) (Writer, error) {
 	if f == Brat {
-		return nil, errors.New("brat is a folder of files: name it with -o")
+		return nil, option.Errorf("Output", "brat is a folder of files")
 	}
 	write := f.codec().write
 	if write == nil {
-		return nil, fmt.Errorf("cannot write %s: use --to with one of %s", f, FormatNames(Format.CanWrite))
+		return nil, option.Errorf("Format", "cannot write %s", f)
 	}
 	return checkedWriter{write(w)}, nil
 }

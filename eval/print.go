@@ -52,7 +52,7 @@ func (r Report) Warnings() (warnings []string) {
 	effect, fix := "each counts as the words that it touches", ""
 	if r.Tokens == SpaceTokens {
 		effect = "the official rule gives each no tokens, or all to the end of the text"
-		fix = " (extract --pretokenized keeps spans on whole tokens)"
+		fix = " (extracting from pretokenized text keeps spans on whole tokens)"
 	}
 	const offGrid = "the %s %s starting or ending inside a token; %s"
 	if n := r.Gold.OffGridSpans; n > 0 {
@@ -65,7 +65,7 @@ func (r Report) Warnings() (warnings []string) {
 		warnings = append(warnings, "the gold has no opinions, so every score is 0")
 	} else if r.Gold.Holders == 0 && r.Predicted.Holders > 0 {
 		warnings = append(warnings, fmt.Sprintf(
-			"the gold marks no holders, which fails the %s with one (--ignore-holders leaves holders out)",
+			"the gold marks no holders, which fails the %s with one (ignoring holders leaves them out)",
 			plural.Count(r.Predicted.Holders, "prediction")))
 	}
 	return warnings

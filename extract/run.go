@@ -18,6 +18,7 @@ import (
 	"github.com/sentigraph/sentigraph/extract/internal/filerun"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Job says what [Extractor.Run] reads and writes.
@@ -68,6 +69,9 @@ type Report struct {
 // results it was asked to go on from. Those results are kept.
 var ErrCannotResume = filerun.ErrCannotResume
 
+// A ChangedError comes with [ErrCannotResume], and lists what differs in its Settings.
+type ChangedError = filerun.ChangedError
+
 // PartialDir returns the folder, beside an output, that holds its unfinished run.
 func PartialDir(output string) string { return filerun.PartialDir(output) }
 
@@ -107,9 +111,9 @@ func (j *Job) prepare() error {
 	case j.Output == "" && j.Stream == nil:
 		return errors.New("the job has neither an Output nor a Stream")
 	case j.Resume && streams:
-		return errors.New("--resume needs an output file: name it with -o")
+		return option.Errorf("Output", "resuming needs an output file")
 	case !j.Format.CanWrite():
-		return fmt.Errorf("cannot tell which format to write to %s: use --to with one of %s", j.Output, data.FormatNames(data.Format.CanWrite))
+		return option.Errorf("Format", "cannot tell which format to write to %s", j.Output)
 	}
 	return filerun.Paths{Inputs: j.Inputs, Read: j.Read, Output: j.Output, Format: j.Format, Stream: j.Stream, Rejects: j.Rejects}.Check()
 }
@@ -179,17 +183,18 @@ func (r *run) toFile(ctx context.Context) error {
 }
 
 func (r *run) identity(inputDigest string) filerun.Identity {
+	const setting = filerun.SettingPrefix
 	return filerun.Identity{
-		"the input":        inputDigest,
-		"the model":        r.model.Fingerprint(),
-		"--pretokenized":   strconv.FormatBool(r.pretokenized),
-		"--min-confidence": fmt.Sprint(r.minConfidence),
-		"--from":           string(r.job.Read.Format),
-		"--text-field":     strings.Join(append([]string{r.job.Read.TextField}, r.job.Read.TextFields...), "\n"),
-		"--id-field":       r.job.Read.IDField,
-		"--encoding":       strings.ToLower(r.job.Read.Encoding),
-		"--sheet":          r.job.Read.Sheet,
-		"--to":             string(r.job.Format),
+		"the input":                inputDigest,
+		"the model":                r.model.Fingerprint(),
+		setting + "pretokenized":   strconv.FormatBool(r.pretokenized),
+		setting + "min-confidence": fmt.Sprint(r.minConfidence),
+		setting + "from":           string(r.job.Read.Format),
+		setting + "text-field":     strings.Join(append([]string{r.job.Read.TextField}, r.job.Read.TextFields...), "\n"),
+		setting + "id-field":       r.job.Read.IDField,
+		setting + "encoding":       strings.ToLower(r.job.Read.Encoding),
+		setting + "sheet":          r.job.Read.Sheet,
+		setting + "to":             string(r.job.Format),
 	}
 }
 

@@ -156,13 +156,13 @@ func TestResumeRefusesAnotherJobAndKeepsTheResults(t *testing.T) {
 		}
 	}
 	refused(New(&fakeModel{name: "retrained"}), job, "the model changed")
-	refused(New(&fakeModel{}, Pretokenized(true), MinConfidence(0.7)), job, "--min-confidence and --pretokenized changed")
+	refused(New(&fakeModel{}, Pretokenized(true), MinConfidence(0.7)), job, "min-confidence and pretokenized changed")
 	otherField := job
 	otherField.Read.IDField = "text"
-	refused(New(&fakeModel{}), otherField, "--id-field changed")
+	refused(New(&fakeModel{}), otherField, "id-field changed")
 	otherSheet := job
 	otherSheet.Read.Sheet = "May"
-	refused(New(&fakeModel{}), otherSheet, "--sheet changed")
+	refused(New(&fakeModel{}), otherSheet, "sheet changed")
 	writeFile(t, "in.jsonl", strings.Replace(reviews(), "Café 299", "Cafè 299", 1))
 	refused(New(&fakeModel{}), job, "the input changed")
 
@@ -284,14 +284,14 @@ func TestJobsThatAreRefusedBeforeAnyWork(t *testing.T) {
 		{Job{Inputs: inputs, Output: "link.jsonl"}, "input"},
 		{Job{Inputs: inputs, Stream: appending}, "input"},
 		{Job{Inputs: inputs, Output: "out.jsonl", Rejects: "in.jsonl"}, "input"},
-		{Job{Inputs: inputs, Output: "out.jsonl", Rejects: "./out.jsonl"}, "--rejects"},
+		{Job{Inputs: inputs, Output: "out.jsonl", Rejects: "./out.jsonl"}, "option Rejects"},
 		{Job{Inputs: inputs, Output: "dir.jsonl"}, "dir.jsonl"},
 		{Job{Inputs: inputs, Output: "..", Format: data.Brat}, "not empty"},
 		{Job{Inputs: []string{"."}, Output: "dir.jsonl/out.jsonl"}, "input folder"},
-		{Job{Inputs: inputs, Output: "out.what"}, "--to"},
+		{Job{Inputs: inputs, Output: "out.what"}, "which format to write"},
 		{Job{Inputs: inputs, Output: "missing/out.jsonl"}, "missing"},
 		{Job{Inputs: []string{"in.jsonl", "missing"}, Output: "out.jsonl"}, "missing"},
-		{Job{Inputs: inputs, Stream: io.Discard, Resume: true}, "-o"},
+		{Job{Inputs: inputs, Stream: io.Discard, Resume: true}, "needs an output file"},
 	} {
 		model := &fakeModel{}
 		_, err := New(model).Run(t.Context(), test.job)

@@ -121,6 +121,6 @@ func (f *scoringFlags) print(cmd *cobra.Command, result fmt.Stringer) error {
 
 func printWarnings(cmd *cobra.Command, warnings []string) {
 	for _, warning := range warnings {
-		cmd.PrintErrln("warning:", warning)
+		cmd.PrintErrln("warning:", adviseNote(warning))
 	}
 }

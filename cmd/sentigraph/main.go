@@ -47,7 +47,7 @@ func run() int {
 	if errors.Is(err, syscall.EPIPE) {
 		return exitClosedPipe
 	}
-	_, _ = fmt.Fprintln(terminal.Escaped(os.Stderr), "sentigraph:", err)
+	_, _ = fmt.Fprintln(terminal.Escaped(os.Stderr), "sentigraph:", advise(err))
 	if !*started {
 		fmt.Fprint(os.Stderr, usageHint(cmd))
 	}

@@ -33,7 +33,9 @@ func newWarningLog(cmd *cobra.Command) *problemLog {
 // warn says what became of the opinion too.
 func (l *problemLog) warn(p data.Problem) { l.print(kindOf(p), p.Outcome) }
 
-func (l *problemLog) add(problem error) { l.print(kindOf(problem), problem.Error) }
+func (l *problemLog) add(problem error) {
+	l.print(kindOf(problem), func() string { return advise(problem) })
+}
 
 func kindOf(problem error) string {
 	switch p := problem.(type) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/hub"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // TaskSource is the task's data folder, at the commit that the hashes are of.
@@ -51,7 +52,7 @@ func fetchSets(ctx context.Context, dir string, sets []taskSet, o FetchOptions) 
 			address := strings.TrimSuffix(source, "/") + "/" + name
 			err := client.Download(ctx, hub.File{Name: name, URL: address, Size: file.size, Digest: file.sha256}, path)
 			if errors.Is(err, hub.ErrOffline) {
-				err = fmt.Errorf("%w; --source can name a folder with a copy of the task's repository", err)
+				err = option.Errorf("Source", "%w", err)
 			}
 			return err
 		}

@@ -111,7 +111,7 @@ func (s *Submission) add(folder, file string, gold []graph.Document) error {
 		return err
 	}
 	if n := report.Predicted.OffGridSpans; n > 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the official scorer misreads spans that start or end inside a token (%d); extract --pretokenized avoids them", folder, n))
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the official scorer misreads spans that start or end inside a token (%d); extracting from pretokenized text avoids them", folder, n))
 	}
 	for i := range docs {
 		// The scorer tells 7 from "7", and users' own fields are not for upload.

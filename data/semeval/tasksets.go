@@ -77,7 +77,7 @@ func (s taskSet) isOpen() bool { return len(s.files) > 0 }
 // howToGet says what puts the set into dir.
 func (s taskSet) howToGet(dir string) string {
 	if s.isOpen() {
-		return fmt.Sprintf("sentigraph data fetch -o %s gets it", dir)
+		return fmt.Sprintf("it can be fetched into the folder %s", dir)
 	}
 	return fmt.Sprintf("it is behind a licence agreement: convert your own copy with the task's scripts, into %s", filepath.Join(dir, s.name))
 }

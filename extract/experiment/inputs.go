@@ -18,6 +18,7 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/train"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // taskSets lists the sets of SemEval-2022 Task 10, each with the style that the
@@ -79,10 +80,10 @@ func (in *inputs) set(name string) (Set, error) {
 	return set, nil
 }
 
-// explainMissing says how to get a task set's file.
+// explainMissing blames the folder of data for a task set's missing file.
 func explainMissing(err error, set Set) error {
 	if errors.Is(err, fs.ErrNotExist) && taskSets[set.Name].language != "" {
-		return fmt.Errorf("%w (sentigraph data fetch gets the task's open sets, and --data names their folder)", err)
+		return option.Errorf("Data", "%w", err)
 	}
 	return err
 }
@@ -155,7 +156,7 @@ func (in *inputs) test(name string) (*testFile, error) {
 		return nil, err
 	}
 	if len(problems) > 0 {
-		in.notify(fmt.Sprintf("bad spans or labels in a test file: %d, scored as eval --skip-bad does, such as %v", len(problems), problems[0]))
+		in.notify(fmt.Sprintf("bad spans or labels in a test file: %d, scored without the bad opinions, such as %v", len(problems), problems[0]))
 	}
 	if t.manner, err = eval.MannerOf(t.gold); err != nil {
 		return nil, fmt.Errorf("%s: %w", set.Test, err)

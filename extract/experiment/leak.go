@@ -89,7 +89,7 @@ func sourceFault(source models.Source, tested string) string {
 	case language == tested:
 		return fmt.Sprintf("is in the tested language (%s)", tested)
 	case language == "":
-		return "is of no recorded language (train --language records one)"
+		return "is of no recorded language (training can record one)"
 	case source.ModelLabelled:
 		return fmt.Sprintf("has confidences, so its labels are from a model that may know the tested language (%s)", tested)
 	}

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -32,7 +33,7 @@ func TestFaultsInAPlanAreNamedBeforeTraining(t *testing.T) {
 		test + system:        "give a [[training]]",
 		"seeds = [1, 1]\n" + test + training + system:                    "different numbers",
 		"test = ['opener']\n" + training + system:                        `unknown set "opener": use darmstadt_unis,`,
-		"test = ['norec']\n" + training + system:                         "sentigraph data fetch gets",
+		"test = ['norec']\n" + training + system:                         filepath.Join("norec", "test.json"),
 		test + system + "training = [{name = 't'}]":                      "the training has no sets",
 		test + system + "training = [{sets = ['mpqa', 'norec']}]":        "a training has no name",
 		withSystem("name = 'First'"):                                     "named twice",

@@ -2,11 +2,12 @@ package summary
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Period is the part of a date that records are compared by.
@@ -57,7 +58,7 @@ func (t *tally) periodOf(date string) (string, error) {
 	}
 	switch {
 	case dayFirst == "" && monthFirst == "":
-		return "", errors.New("and --period needs dates such as 2024-03-31, or with the year last in the order that --date-order names")
+		return "", option.Errorf("DateOrder", "and periods need dates such as 2024-03-31, or with the year last and the rest in the given order")
 	case monthFirst == "":
 		t.dayFirst = date
 	case dayFirst == "":
@@ -88,7 +89,7 @@ func (t *tally) settleDates() error {
 		return nil
 	}
 	if t.dayFirst == "" && t.monthFirst == "" {
-		return fmt.Errorf("every date of %s, such as %.40q, fits both the day first and the month first: say which with --date-order dmy or mdy", t.By, t.either)
+		return option.Errorf("DateOrder", "every date of %s, such as %.40q, fits both the day first and the month first", t.By, t.either)
 	}
 	for i, value := range t.values.list {
 		if dayFirst, monthFirst, found := strings.Cut(value, undecided); found && t.dayFirst != "" {

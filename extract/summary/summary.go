@@ -6,8 +6,6 @@ package summary
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/extract/summary/aspect"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // Options say how to summarise. The zero value groups targets by spelling alone.
@@ -42,14 +41,18 @@ func (o Options) Check() error {
 	const maxQuotes = 100
 	isShare := func(x float64) bool { return x >= 0 && x <= 1 }
 	switch {
-	case !isShare(o.Similarity) || !isShare(o.MinConfidence):
-		return errors.New("--similarity and --min-confidence must be from 0 to 1")
+	case !isShare(o.Similarity):
+		return option.Errorf("Similarity", "option Similarity must be from 0 to 1")
+	case !isShare(o.MinConfidence):
+		return option.Errorf("MinConfidence", "option MinConfidence must be from 0 to 1")
 	case o.Quotes < 0 || o.Quotes > maxQuotes:
-		return fmt.Errorf("--quotes must be from 0 to %d", maxQuotes)
-	case o.Period != "" && (o.By == "" || periodLayouts[o.Period] == ""):
-		return errors.New("--period is year, month or day, and needs --by to name the field of dates")
+		return option.Errorf("Quotes", "option Quotes must be from 0 to %d", maxQuotes)
+	case o.Period != "" && periodLayouts[o.Period] == "":
+		return option.Errorf("Period", "option Period is year, month or day")
+	case o.Period != "" && o.By == "":
+		return option.Errorf("Period", "a period needs a field of dates")
 	case o.DateOrder != "" && (o.Period == "" || o.DateOrder != DayFirst && o.DateOrder != MonthFirst):
-		return errors.New("--date-order is dmy or mdy, and goes with --period")
+		return option.Errorf("DateOrder", "the order of dates is unknown, or there is no period")
 	}
 	return nil
 }

@@ -185,7 +185,7 @@ func TestDatesWithTheYearLast(t *testing.T) {
 		{"2024-3-1,01/02/2015,18-02-2015 16:00", "", "2015-02 2, 2024-03 1, "},
 		{"1.2.2015,2/18/2015", "", "2015-01 1, 2015-02 1, "},
 		{"01/02/2015,03/02/2015", summary.DayFirst, "2015-02 2, "},
-		{"01/02/2015,03/02/2015", "", "--date-order dmy or mdy"},
+		{"01/02/2015,03/02/2015", "", "fits both the day first and the month first"},
 		{"18/02/2015,02/18/2015", "", "in both orders"},
 	} {
 		var docs []graph.Document

@@ -130,7 +130,7 @@ func (t *tally) valueOf(doc graph.Document) (string, error) {
 
 func (t *tally) checkField() error {
 	if t.By != "" && t.records > 0 && !t.sawField {
-		return data.NoField(t.someFields, t.By, "--by")
+		return data.NoField(t.someFields, t.By, "By")
 	}
 	return nil
 }

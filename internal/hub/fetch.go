@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Repo is a model on the hub, such as "FacebookAI/xlm-roberta-base", or a local
@@ -104,11 +106,7 @@ func (c *Client) find(ctx context.Context, repo Repo, accept func(string) error,
 	}
 	snapshot, err := c.fill(ctx, cache, repo, accept, files)
 	if errors.Is(err, ErrOffline) {
-		return Snapshot{}, fmt.Errorf("%s is not in %s: %w%s\n"+
-			"Run once with a network, or run this on a machine that has one, copy FOLDER here, and set HF_HUB_CACHE to it:\n"+
-			"  sentigraph pack --model MODEL [--encoder SENTENCE_ENCODER] -o FOLDER\n"+
-			"--model tiny needs no download",
-			repo.Name, c.Cache, err, dangling)
+		return Snapshot{}, option.Errorf("Cache", "%s is not in %s: %w%s", repo.Name, c.Cache, err, dangling)
 	}
 	if err != nil {
 		return Snapshot{}, fmt.Errorf("download %s: %w", repo.Name, err)

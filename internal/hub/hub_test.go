@@ -403,7 +403,7 @@ func TestOfflineAdvice(t *testing.T) {
 		h := newFakeHub(t)
 		c := h.client(t)
 		prepare(h, c)
-		err := wantFailure(t, c, pinned, cause, "sentigraph pack --model", "--model tiny")
+		err := wantFailure(t, c, pinned, cause, "is not in "+c.Cache)
 		if !errors.Is(err, ErrOffline) {
 			t.Errorf("%v is not ErrOffline", err)
 		}

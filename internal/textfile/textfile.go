@@ -14,6 +14,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/sentigraph/sentigraph/option"
 )
 
 const (
@@ -80,7 +82,7 @@ func (d strictDecoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, e
 }
 
 // ErrNotText is the cause of an error about bytes in the wrong encoding.
-var ErrNotText = errors.New("the bytes are not text in this encoding: name the file's own with --encoding, such as windows-1252 or utf-16le")
+var ErrNotText = option.Errorf("Read.Encoding", "the bytes are not text in this encoding")
 
 // Check returns [ErrNotText] unless b is UTF-8 without NUL bytes.
 func Check(b []byte) error {

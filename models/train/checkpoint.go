@@ -11,6 +11,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A checkpoint is the file of the latest epoch's model, with exact weights and
@@ -75,7 +76,7 @@ func (t *trainer) setCheckpointAside() error {
 			if err := os.Rename(t.CheckpointPath(), aside); err != nil {
 				return err
 			}
-			t.Notify(fmt.Sprintf("an unfinished run's checkpoint is now %s: to go on from it, rename it back and add --resume", aside))
+			t.Notify(fmt.Sprintf("an unfinished run's checkpoint is now %s: to go on from it, rename it back and resume", aside))
 		}
 	}
 	return nil
@@ -107,7 +108,7 @@ func (t *trainer) restore(content []byte) error {
 		return fmt.Errorf("it is not a checkpoint (%w)", err)
 	}
 	if t.progress.Identity != identity {
-		return errors.New("the recipe, the data or the starting model has changed; leave out --resume to start again")
+		return option.Errorf("Resume", "the recipe, the data or the starting model has changed")
 	}
 	for i, param := range t.model.Params().All() {
 		if err := cmp.Or(f.Fill(param.Name, param.Matrix), f.Fill(momentsPrefix+param.Name, t.optimizer.Moments[i])); err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/tomlfile"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/pretrained"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Recipe says what to train, on what and for how long. Epochs, Batch and the
@@ -144,7 +145,7 @@ func (r Recipe) withDefaults(config models.Config, adapting bool) Recipe {
 // Check reports what is wrong with the schedule or the sets, without reading a file.
 func (r Recipe) Check() error {
 	if len(r.Sets) == 0 {
-		return errors.New("there is nothing to train on: give a recipe with [[data]], or --train FILE")
+		return option.Errorf("Sets", "there is nothing to train on")
 	}
 	if !(min(float64(min(r.Epochs, r.Batch, r.DevRecords)), r.Rate, r.EncoderRate, r.WeightDecay) >= 0) {
 		return errors.New("epochs, batch, dev_records, the rates and weight_decay cannot be negative")
@@ -172,7 +173,7 @@ func ReadRecipe(path, dataFolder string) (Recipe, error) {
 	}
 	content, err := tomlfile.Read(file)
 	if errors.Is(err, tomlfile.ErrTooLarge) {
-		return Recipe{}, fmt.Errorf("%s is too large for a recipe: to train on a file of data, use --train", path)
+		return Recipe{}, option.Errorf("Recipe", "%s is too large for a recipe", path)
 	}
 	if err != nil {
 		return Recipe{}, err
@@ -187,7 +188,7 @@ func ReadRecipe(path, dataFolder string) (Recipe, error) {
 	}
 	if err != nil {
 		if format, _ := data.FormatOf(path); format.CanRead() {
-			err = fmt.Errorf("%w (if it is a file of data, put --train before it)", err)
+			err = option.Errorf("Recipe", "%w", err)
 		}
 		return r, fmt.Errorf("recipe %s:%w", path, err)
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/sentigraph/sentigraph/models/internal/network"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 	"github.com/sentigraph/sentigraph/models/pretrained"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Job is one run of a recipe.
@@ -158,7 +159,7 @@ func (t *trainer) start(ctx context.Context) (err error) {
 // checkOutput fails now for what would otherwise fail, or do harm, hours later.
 func (t *trainer) checkOutput() error {
 	if t.Output == "" || t.Output == "-" {
-		return errors.New("a model is written to a file: name it with -o")
+		return option.Errorf("Output", "a model is written to a file")
 	}
 	inputs := slices.Concat(t.Recipe.dataFiles()...)
 	if t.Recipe.Lexicon != "" {

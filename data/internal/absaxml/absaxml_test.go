@@ -23,7 +23,7 @@ func TestRead(t *testing.T) {
 	read(of2014).Want(t, `9|Café & bun|categories=[{"category":"food","polarity":"conflict"}]|/bun//Negative`, "have no expressions")
 	read(of2016).Want(t, "1:0|Nice tea|/tea//Positive\n1:1|Too dear|///Negative", `line 4: id "1:1"`)
 	read(of2016[:len(of2016)-150]).Want(t, "1:0|Nice tea|/tea//Positive", "invalid XML")
-	read("<sentences><sentence><text>caf\xe9</text>").Want(t, "", "--encoding")
+	read("<sentences><sentence><text>caf\xe9</text>").Want(t, "", "not text in this encoding")
 }
 
 func FuzzRead(f *testing.F) { datatest.Fuzz(f, Read, of2014, of2016) }

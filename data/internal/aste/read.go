@@ -11,7 +11,6 @@ package aste
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"strings"
 
@@ -20,6 +19,7 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/spaced"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 const separator = "####"
@@ -81,7 +81,7 @@ func (r *reader) add(raw []byte) error {
 	line.number = r.build.File.Line
 	if line.has(isList) {
 		if r.dialect == Ranged {
-			return errors.New("a span lists its tokens, but the file was being read as giving only the first and last: use --from aste-list")
+			return option.Errorf("Read.Format", "a span lists its tokens, as in the format aste-list, but the file was being read as giving only the first and last")
 		}
 		r.dialect = Listed
 	}
@@ -185,7 +185,7 @@ func parseLine(raw []byte, skipTriplets bool) parsedLine {
 	}
 	at := tupleColumn(raw)
 	if at < 0 {
-		line.err = errors.New("an ASTE line needs ####[...] after its text; for plain text use --from text")
+		line.err = option.Errorf("Read.Format", "an ASTE line needs ####[...] after its text (plain text is the format text)")
 		return line
 	}
 	text := string(raw[:at])

@@ -8,11 +8,11 @@ package choose
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/sentigraph/sentigraph/data/internal/source"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Choice is the fields to read.
@@ -28,7 +28,7 @@ type Choice struct {
 type AmbiguousError struct{ Fields []string }
 
 func (e *AmbiguousError) Error() string {
-	return "cannot tell which field is the text; name it with --text-field, or repeat that to read several: " + ListFields(e.Fields)
+	return "cannot tell which field is the text: " + ListFields(e.Fields)
 }
 
 // Choose returns the fields that the options name or, failing that, the obvious ones.
@@ -36,12 +36,12 @@ func (s *Sample) Choose(o source.Options) (c Choice, err error) {
 	if o.IDField == "" {
 		c.ID = cmp.Or(s.Find(source.IDKey), s.Find("id"))
 	} else if c.ID = s.Find(o.IDField); c.ID == nil {
-		return c, fmt.Errorf("no field %q for --id-field: %s", o.IDField, ListFields(namesOf(s.Fields)))
+		return c, option.Errorf("Read.IDField", "no field %q for option Read.IDField: %s", o.IDField, ListFields(namesOf(s.Fields)))
 	}
 	for _, name := range o.TextFields {
 		f := s.Find(name)
 		if f == nil {
-			return c, fmt.Errorf("no field %q for --text-field: %s", name, ListFields(namesOf(s.Fields)))
+			return c, option.Errorf("Read.TextField", "no field %q for option Read.TextField: %s", name, ListFields(namesOf(s.Fields)))
 		}
 		if !slices.Contains(c.Texts, f) {
 			c.Texts = append(c.Texts, f)
@@ -55,12 +55,12 @@ func (s *Sample) Choose(o source.Options) (c Choice, err error) {
 	found := s.plausibleTexts(c.ID)
 	switch len(found) {
 	case 0:
-		return c, fmt.Errorf("no field seems to hold texts; name one with --text-field: %s", ListFields(namesOf(s.Fields)))
+		return c, option.Errorf("Read.TextField", "no field seems to hold texts: %s", ListFields(namesOf(s.Fields)))
 	case 1:
 		c.Texts, c.Named = found, found[0].hasTextName()
 		return c, nil
 	}
-	return c, &AmbiguousError{namesOf(found)}
+	return c, option.Errorf("Read.TextField", "%w", &AmbiguousError{namesOf(found)})
 }
 
 // Find returns the field that a user means by a name, or nil.

@@ -3,7 +3,6 @@ package jsonrecord
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +12,7 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Dialect is another program's way to put opinions in a JSON record.
@@ -132,7 +132,7 @@ func (r *Reader) release() error {
 		r.file.Line = held[0].line
 		choice, err := r.sample.Choose(r.file.Options)
 		if r.sample.Records == 1 && r.innerArray != "" && len(r.file.TextFields) == 0 && (err != nil || !choice.Named) {
-			return fmt.Errorf("the records seem to be inside %.60q: put them at the top of the file, or name the text with --text-field", r.innerArray)
+			return option.Errorf("Read.TextField", "the records seem to be inside %.60q, and not at the top of the file", r.innerArray)
 		}
 		if err != nil {
 			return err

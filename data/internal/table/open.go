@@ -11,6 +11,7 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/choose"
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Table is a sheet or a delimited file whose header and columns have been chosen.
@@ -146,7 +147,7 @@ func (t *Table) checkHeader(sample *choose.Sample) error {
 	if (isName || headsNumbers) && !slices.ContainsFunc(header, choose.IsNumeral) {
 		return nil
 	}
-	return fmt.Errorf("cannot tell whether this row is a header; give --text-field the text column's name, or its number if there is no header: %s", choose.ListFields(header))
+	return option.Errorf("Read.TextField", "cannot tell whether this row is a header without the text column's name, or its number if there is no header: %s", choose.ListFields(header))
 }
 
 // CommonWidth returns the commonest number of cells above 1, and how many rows have it.

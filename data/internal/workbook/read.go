@@ -20,6 +20,7 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/table"
 	"github.com/sentigraph/sentigraph/internal/scratch"
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // Magic starts a zip archive, which a workbook is.
@@ -110,7 +111,7 @@ func chooseSheet(file *source.File, book *excelize.File) (string, error) {
 	case len(used) == 0 && len(sheets) > 0:
 		return sheets[0], nil
 	}
-	return "", fmt.Errorf("cannot tell which sheet has the texts; name it with --sheet: the sheets are %q", used)
+	return "", option.Errorf("Read.Sheet", "cannot tell which sheet has the texts: the sheets are %q", used)
 }
 
 // withSheet lends do the result of opening a sheet as a table.

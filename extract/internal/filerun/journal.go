@@ -24,6 +24,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/filelock"
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // The files in a journal's folder.
@@ -150,7 +151,7 @@ func (j *Journal) resume(id Identity) (int64, error) {
 	}
 	earlier := j.savedIdentity()
 	if earlier == nil {
-		return 0, j.refuse(j.path(identityName) + " cannot be read")
+		return 0, j.refuse(fmt.Errorf("%s cannot be read", j.path(identityName)))
 	}
 	var changed []string
 	for name, value := range id {
@@ -160,7 +161,10 @@ func (j *Journal) resume(id Identity) (int64, error) {
 	}
 	if len(changed) > 0 {
 		slices.Sort(changed)
-		return 0, j.refuse(strings.Join(changed, " and ") + " changed since the unfinished run")
+		for i, key := range changed {
+			changed[i] = strings.TrimPrefix(key, SettingPrefix)
+		}
+		return 0, j.refuse(&ChangedError{Settings: changed})
 	}
 	j.doneBytes = size
 	return count, j.truncate(size)
@@ -170,8 +174,21 @@ func (j *Journal) resume(id Identity) (int64, error) {
 // results it was asked to go on from. Those results are kept.
 var ErrCannotResume = errors.New("cannot resume")
 
-func (j *Journal) refuse(reason string) error {
-	return fmt.Errorf("%w %s: %s; leave out --resume to start afresh", ErrCannotResume, j.output, reason)
+// SettingPrefix starts a setting's key in an [Identity], as in journals already on disk.
+const SettingPrefix = "--"
+
+// A ChangedError says how a job differs from the unfinished one.
+type ChangedError struct {
+	// Settings has "the input", "the model", or names such as "min-confidence".
+	Settings []string
+}
+
+func (e *ChangedError) Error() string {
+	return strings.Join(e.Settings, " and ") + " changed since the unfinished run"
+}
+
+func (j *Journal) refuse(reason error) error {
+	return option.Errorf("Resume", "%w %s: %w", ErrCannotResume, j.output, reason)
 }
 
 // wholeLines returns the number and the size of the finished lines at the start of

@@ -11,6 +11,7 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/textfile"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // IsReadOnce reports whether an input's bytes pass only once.
@@ -44,7 +45,7 @@ func (p Paths) Check() error {
 	if p.Rejects != "" && !atomicfile.IsPipe(p.Rejects) {
 		for _, output := range outputs {
 			if atomicfile.IsWithin(p.Rejects, output) {
-				return fmt.Errorf("--rejects %s would overwrite the output: name another file", p.Rejects)
+				return option.Errorf("Rejects", "option Rejects %s would overwrite the output: name another file", p.Rejects)
 			}
 		}
 		outputs = append(outputs, p.Rejects)

@@ -24,7 +24,7 @@ func (j *Journal) SkipDone(ctx context.Context, input iter.Seq2[graph.Document, 
 		nextDone, stop := iter.Pull2(journalled)
 		defer stop()
 		refuse := func(format string, args ...any) {
-			yield(graph.Document{}, j.refuse(fmt.Sprintf(format, args...)))
+			yield(graph.Document{}, j.refuse(fmt.Errorf(format, args...)))
 		}
 
 		done, damage, more := nextDone()

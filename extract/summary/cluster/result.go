@@ -112,7 +112,7 @@ func readLabels(docs []graph.Document, field string) (labels []string, classes i
 		seen[labels[i]], found = true, true
 	}
 	if field != "" && !found && len(docs) > 0 {
-		return nil, 0, data.NoField(docs[0].Fields, field, "--label-field")
+		return nil, 0, data.NoField(docs[0].Fields, field, "LabelField")
 	}
 	return labels, len(seen) - 1, nil
 }

@@ -5,7 +5,6 @@ package assess
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/sentigraph/sentigraph/models/lexicon"
 	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
 	"github.com/sentigraph/sentigraph/models/lexicon/learn"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // Options say what to measure, and on what.
@@ -41,11 +41,11 @@ func (o *Options) classifies() bool { return len(o.Test) > 0 || len(o.Train) > 0
 func (o *Options) check() error {
 	switch {
 	case o.Folds < 0 || o.Folds == 1:
-		return fmt.Errorf("--folds is %d: use 2 or more, or 0 to classify nothing", o.Folds)
+		return option.Errorf("Folds", "option Folds is %d: use 2 or more, or 0 to classify nothing", o.Folds)
 	case len(o.Train) == 0 && o.Lexicon == nil:
-		return errors.New("give documents to learn from, or --lexicon")
+		return option.Errorf("Lexicon", "there is no lexicon, and no documents to learn from")
 	case !o.classifies() && o.Ratings == nil:
-		return errors.New("nothing to measure: give --test, documents and --folds, or --ratings")
+		return option.Errorf("Test", "nothing to measure")
 	}
 	for _, name := range o.Rivals {
 		if !slices.Contains(RivalNames(), name) {
@@ -168,7 +168,7 @@ func (r *run) columns(l *lexicon.Lexicon) (columns []int, missing error) {
 		columns = append(columns, column)
 	}
 	if slices.Max(columns) < 0 {
-		return nil, fmt.Errorf("%w; rename the documents' labels with --map", missing)
+		return nil, option.Errorf("Map", "%w", missing)
 	}
 	return columns, nil
 }
@@ -190,7 +190,7 @@ func (r *run) record(name string, d document, scores []float64) {
 // finish turns the sums into means.
 func (r *run) finish() (*Report, error) {
 	if r.report.Documents == 0 {
-		return nil, errors.New("no test document has a single label: leave out --single-label")
+		return nil, option.Errorf("SingleLabel", "no test document has a single label")
 	}
 	for i := range r.report.Systems {
 		s := &r.report.Systems[i]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/models/lexicon"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Correlation compares a lexicon's polarities with people's.
@@ -40,7 +41,7 @@ func (r *run) correlate(documents []document) (*Correlation, error) {
 	}
 	c := &Correlation{Spearman: eval.Spearman(x, y), Words: len(x)}
 	if math.IsNaN(c.Spearman) {
-		return nil, fmt.Errorf("too few rated words (%d) are in the lexicon, often enough, with different values: see --rated-count", c.Words)
+		return nil, option.Errorf("RatedCount", "too few rated words (%d) are in the lexicon, often enough, with different values", c.Words)
 	}
 	return c, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/models/lexicon"
+	"github.com/sentigraph/sentigraph/option"
 )
 
 // The usual names of fields, the likeliest first.
@@ -116,7 +117,7 @@ func (f *file) noLabels() error {
 	if len(f.unlabelled.Fields) == 0 {
 		return errors.New(`no labels: the file needs a "label" or "rating" field or column, lines of "stars #### text", or opinions`)
 	}
-	return fmt.Errorf(`no field or column "label" or "rating"; name one with --label-field or --rating-field: %s`, otherFields(*f.unlabelled))
+	return option.Errorf("LabelField", `no field or column "label" or "rating": %s`, otherFields(*f.unlabelled))
 }
 
 func otherFields(record graph.Document) string {
@@ -138,7 +139,7 @@ func (f *file) emitRated(record graph.Document, rating string) error {
 	stars, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(rating), ",", ".", 1), 64)
 	switch {
 	case err != nil || !(stars >= 0.5 && stars <= 5):
-		return fmt.Errorf("unreadable rating %.40q: it must be 1 to 5 stars (for another scale use --label-field and --map)", rating)
+		return option.Errorf("RatingField", "unreadable rating %.40q: it must be 1 to 5 stars", rating)
 	case stars <= 2:
 		return f.emit(record, lexicon.Negative)
 	case stars >= 4:

@@ -93,7 +93,7 @@ func TestErrors(t *testing.T) {
 		{"a.txt", "5 #### a\nb\n", Options{}, `record 2: the line is not "stars #### text"`},
 		{"a.txt", "just text\n", Options{}, "a.txt: no labels"},
 		{"a.csv", "text,rating\na,9\n", Options{}, `unreadable rating "9"`},
-		{"a.csv", "text,mood\na,up\n", Options{}, `--label-field or --rating-field: beside the text there are "mood"`},
+		{"a.csv", "text,mood\na,up\n", Options{}, `"label" or "rating": beside the text there are "mood"`},
 		{"a.csv", "text,mood\na,up\n", Options{LabelField: "tone"}, `no field or column "tone"`},
 		{"a.jsonl", `{"text":"a","label":{}}`, Options{}, `"label" must be a string`},
 		{"a.csv", "text,label\na,up\n", Options{Map: map[string]string{"dwon": "negative"}}, `the class "negative" is empty`},

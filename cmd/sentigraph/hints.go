@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/extract"
+	"github.com/sentigraph/sentigraph/option"
+)
+
+// optionHints has the advice for each [option.Error], by its Name. The flag takes the
+// option's place in a message that names it; the hint follows any other message.
+var optionHints = map[string]struct{ flag, hint string }{
+	"Read.Encoding":  {hint: ": name the file's own with --encoding, such as windows-1252 or utf-16le"},
+	"Read.Format":    {hint: "; name the format with --from"},
+	"Read.IDField":   {flag: "--id-field"},
+	"Read.Sheet":     {hint: "; name it with --sheet"},
+	"Read.TextField": {flag: "--text-field", hint: "; name the text with --text-field, or repeat that to read several"},
+
+	"By":            {flag: "--by"},
+	"Data":          {hint: " (sentigraph data fetch gets the task's open sets, and --data names their folder)"},
+	"DateOrder":     {hint: ": say which comes first with --date-order dmy or mdy, which goes with --period"},
+	"Folds":         {flag: "--folds"},
+	"Format":        {hint: ": use --to with one of " + data.FormatNames(data.Format.CanWrite)},
+	"LabelField":    {flag: "--label-field", hint: "; name one with --label-field or --rating-field"},
+	"Lexicon":       {hint: ": give documents, or --lexicon"},
+	"Map":           {hint: "; rename the documents' labels with --map"},
+	"MinConfidence": {flag: "--min-confidence"},
+	"Output":        {hint: ": name it with -o"},
+	"Period":        {flag: "--period", hint: ": name it with --by, or leave out --period"},
+	"Quotes":        {flag: "--quotes"},
+	"RatedCount":    {hint: ": see --rated-count"},
+	"RatingField":   {hint: " (for another scale use --label-field and --map)"},
+	"Recipe":        {hint: " (if it is a file of data, put --train before it)"},
+	"Rejects":       {flag: "--rejects"},
+	"Resume":        {hint: "; leave out --resume to start afresh"},
+	"Sets":          {hint: ": give a recipe with [[data]], or --train FILE"},
+	"Similarity":    {flag: "--similarity"},
+	"SingleLabel":   {hint: ": leave out --single-label"},
+	"Source":        {hint: "; --source can name a folder with a copy of the task's repository"},
+	"Test":          {hint: ": give --test, documents and --folds, or --ratings"},
+	"To":            {hint: "; name the output's format with --to: " + data.FormatNames(data.Format.CanWrite)},
+
+	"Cache": {hint: "\nRun once with a network, or run this on a machine that has one, copy FOLDER here, and set HF_HUB_CACHE to it:\n" +
+		"  sentigraph pack --model MODEL [--encoder SENTENCE_ENCODER] -o FOLDER\n" +
+		"--model tiny needs no download"},
+}
+
+// phraseHints rewords the libraries' warnings and notes, which are plain strings.
+var phraseHints = map[string]string{
+	"extracting from pretokenized text":  "extract --pretokenized",
+	"ignoring holders leaves them out":   "--ignore-holders leaves holders out",
+	"scored without the bad opinions":    "scored as eval --skip-bad does",
+	"training can record one":            "train --language records one",
+	"rename it back and resume":          "rename it back and add --resume",
+	"it can be fetched into the folder ": "get it with sentigraph data fetch -o ",
+}
+
+// adviseNote returns a library's warning or note in the command's terms.
+func adviseNote(message string) string {
+	for phrase, hint := range phraseHints {
+		message = strings.ReplaceAll(message, phrase, hint)
+	}
+	return message
+}
+
+// advise returns the message of err, with the flags that may mend the fault.
+func advise(err error) string {
+	message := err.Error()
+	if fault, ok := errors.AsType[*option.Error](err); ok {
+		advice, text := optionHints[fault.Name], fault.Error()
+		advised := text + advice.hint
+		if name := "option " + fault.Name; advice.flag != "" && strings.Contains(text, name) {
+			advised = strings.Replace(text, name, advice.flag, 1)
+		}
+		message = strings.Replace(message, text, advised, 1)
+	}
+	if changed, ok := errors.AsType[*extract.ChangedError](err); ok {
+		flags := &extract.ChangedError{}
+		for _, setting := range changed.Settings {
+			if !strings.HasPrefix(setting, "the ") {
+				setting = "--" + setting
+			}
+			flags.Settings = append(flags.Settings, setting)
+		}
+		message = strings.Replace(message, changed.Error(), flags.Error(), 1)
+	}
+	return adviseNote(message)
+}
