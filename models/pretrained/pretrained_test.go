@@ -95,6 +95,24 @@ func TestFindsPlainOpinions(t *testing.T) {
 	})
 }
 
+func TestReadsFeedbackAndNews(t *testing.T) {
+	for _, c := range []struct {
+		text, want string // the end of the only opinion's quote
+	}{
+		{"App keeps crashing", "/app/keeps crashing/negative"},
+		{"I can't log in.", "/can't log in/negative"},
+		{"The price is high.", "/the price/high/negative"},
+		{"The senator criticized the new tax plan.", "the senator/the new tax plan/criticized/negative"},
+		{"We would never\nrecommend this hotel.", "recommend/negative"},
+		{"<p>The <b>soup</b> wasn&#39;t good</p>", "good/negative"},
+		{"Cons:\n- the strap", "/the strap/cons/negative"},
+	} {
+		if got := quote(c.text, predict(t, load(t, "base"), c.text)[0]); len(got) != 1 || !strings.HasSuffix(got[0], c.want) {
+			t.Errorf("%q gives %q, want %q", c.text, got, c.want)
+		}
+	}
+}
+
 func TestSpansWithoutSpacesAreWords(t *testing.T) {
 	const text = "房间很干净，服务差！"
 	got := quote(text, predict(t, load(t, "base"), text)[0])
@@ -189,8 +207,12 @@ func TestDevScore(t *testing.T) {
 	gold, texts := devSet(t)
 	for name, floor := range map[string]float64{"tiny": 0.62, "base": 0.69, "large": 0.71} {
 		t.Run(name, func(t *testing.T) {
+			m, err := load(t, name).InStyle("opener")
+			if err != nil {
+				t.Fatal(err)
+			}
 			predicted := slices.Clone(gold)
-			for i, opinions := range predict(t, load(t, name), texts...) {
+			for i, opinions := range predict(t, m, texts...) {
 				predicted[i].Opinions = graph.WidenToTokens(texts[i], opinions)
 			}
 			if report, err := eval.Score(gold, predicted); err != nil || report.SF1 < floor {
