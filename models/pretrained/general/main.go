@@ -3,7 +3,8 @@
 // The repository holds other people's texts only as a source and a hash, beside the
 // offsets of their opinions. See docs/general-corpus.md.
 //
-//	general build LABELS TEXTS OUTPUT   write OUTPUT/NAME.jsonl for each LABELS/NAME.tsv
+//	general build LABELS TEXTS OUTPUT   write OUTPUT/NAME.jsonl for each LABELS/NAME.tsv,
+//	                                    and the openly licensed texts as open-train and open-dev
 //	general store TEXTS FILE            print a labeller's file as it is stored
 package main
 
@@ -48,13 +49,20 @@ func build(labelsFolder, textsFolder, output string) error {
 	if err := os.MkdirAll(output, 0o777); err != nil {
 		return err
 	}
+	corpus := map[string][]graph.Document{}
 	for _, file := range files {
 		docs, err := readLabels(file, texts)
 		if err != nil {
 			return err
 		}
-		path := filepath.Join(output, strings.TrimSuffix(filepath.Base(file), ".tsv")+".jsonl")
-		if err := atomicfile.Write(path, func(w io.Writer) error { return writeJSONL(w, docs) }); err != nil {
+		name := strings.TrimSuffix(filepath.Base(file), ".tsv")
+		corpus[name] = docs
+		if split, _, _ := strings.Cut(name, "-"); split == "train" || split == "dev" {
+			corpus["open-"+split] = append(corpus["open-"+split], openOnly(docs)...)
+		}
+	}
+	for name, docs := range corpus {
+		if err := atomicfile.Write(filepath.Join(output, name+".jsonl"), func(w io.Writer) error { return writeJSONL(w, docs) }); err != nil {
 			return err
 		}
 	}
