@@ -3,6 +3,7 @@ package data
 import (
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/textfile"
 )
 
@@ -32,6 +33,11 @@ type Problem = source.Problem
 // (Record), Raw bytes and cause (Err). If the consumer keeps ranging, reading goes on
 // with the next; any other error ends the stream. Streams yield it as a *RecordError.
 type RecordError = source.RecordError
+
+// An OptionError is a fault that another value of an option may mend. Its Name is the
+// option's field, such as "MinConfidence" or "Read.TextField". Every package of this
+// module reports such faults as a *OptionError, so that a program can advise its users.
+type OptionError = option.Error
 
 // A Layout is what was chosen to read of a File: its Format, Delimiter, Sheet,
 // TextFields and IDField, and what was Skipped. Its String says so in one line.

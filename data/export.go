@@ -9,8 +9,8 @@ import (
 
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/textfile"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // ExportOptions say what [Export] reads and writes.

@@ -15,8 +15,8 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/textfile"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // listInput returns a path itself or, for a folder, the names in it of the files to

@@ -15,8 +15,8 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/brat"
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/textfile"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // ReadOptions say how to read a file. The zero value suits most.

@@ -12,8 +12,8 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/sink"
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/textfile"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Writer writes documents in one format, the same bytes for the same

@@ -18,7 +18,7 @@ import (
 	"github.com/sentigraph/sentigraph/extract/internal/filerun"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
-	"github.com/sentigraph/sentigraph/option"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // A Job says what [Extractor.Run] reads and writes.

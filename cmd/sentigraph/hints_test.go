@@ -14,7 +14,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract"
-	"github.com/sentigraph/sentigraph/option"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 func TestAdvise(t *testing.T) {

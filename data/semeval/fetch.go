@@ -16,7 +16,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/hub"
-	"github.com/sentigraph/sentigraph/option"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // TaskSource is the task's data folder, at the commit that the hashes are of.

@@ -16,9 +16,9 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/train"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // taskSets lists the sets of SemEval-2022 Task 10, each with the style that the

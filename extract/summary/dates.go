@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sentigraph/sentigraph/option"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // A Period is the part of a date that records are compared by.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/extract/summary/aspect"
 	"github.com/sentigraph/sentigraph/graph"
-	"github.com/sentigraph/sentigraph/option"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // Options say how to summarise. The zero value groups targets by spelling alone.

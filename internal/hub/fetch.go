@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sentigraph/sentigraph/option"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // A Repo is a model on the hub, such as "FacebookAI/xlm-roberta-base", or a local

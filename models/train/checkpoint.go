@@ -10,8 +10,8 @@ import (
 	"os"
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // A checkpoint is the file of the latest epoch's model, with exact weights and

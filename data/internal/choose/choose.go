@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/sentigraph/sentigraph/data/internal/source"
-	"github.com/sentigraph/sentigraph/option"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // A Choice is the fields to read.

@@ -11,8 +11,8 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/rawjson"
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/textfile"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Dialect is another program's way to put opinions in a JSON record.

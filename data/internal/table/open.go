@@ -11,7 +11,7 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/choose"
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
-	"github.com/sentigraph/sentigraph/option"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // A Table is a sheet or a delimited file whose header and columns have been chosen.

@@ -18,9 +18,9 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/choose"
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/data/internal/table"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/scratch"
 	"github.com/sentigraph/sentigraph/internal/textfile"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // Magic starts a zip archive, which a workbook is.

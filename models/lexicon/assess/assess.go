@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"github.com/sentigraph/sentigraph/eval"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
 	"github.com/sentigraph/sentigraph/models/lexicon/learn"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // Options say what to measure, and on what.

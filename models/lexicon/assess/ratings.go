@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/sentigraph/sentigraph/eval"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/models/lexicon"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Correlation compares a lexicon's polarities with people's.

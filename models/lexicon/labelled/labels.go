@@ -13,8 +13,8 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/models/lexicon"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // The usual names of fields, the likeliest first.
