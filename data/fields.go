@@ -23,5 +23,5 @@ func NoField(fields []graph.Field, name, optionName string) error {
 	for _, field := range fields {
 		names = append(names, field.Name)
 	}
-	return option.Errorf(optionName, "no field %q for option %s: %s", name, optionName, choose.ListFields(names))
+	return choose.NoField(names, name, optionName)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/sentigraph/sentigraph/graph"
 )
 
-// QuestionKey is the field that names the question, where a record has several texts.
-const QuestionKey = "question"
+// questionKey is the field that names the question, where a record has several texts.
+const questionKey = "question"
 
 // IsSettled reports whether a stream that has paused can be read by this choice
 // without waiting for a full sample.
@@ -38,17 +38,16 @@ func (c Choice) MissingID(doc graph.Document) string {
 
 // EmitAnswers hands over a copy of doc for each of the record's texts that is not blank.
 func (c Choice) EmitAnswers(file *source.File, doc graph.Document, answers []string) error {
+	if i := rawjson.Index(doc.Fields, questionKey); i >= 0 {
+		doc.Fields[i].Name = source.FreeName(questionKey, func(name string) bool { return rawjson.Index(doc.Fields, name) >= 0 })
+	}
 	var docs []graph.Document
-	key := source.FreeName(QuestionKey, func(name string) bool { return rawjson.Index(doc.Fields, name) >= 0 })
 	for i, answer := range answers {
 		if strings.TrimSpace(answer) == "" {
 			file.Notes.Add("blank answers left out")
 			continue
 		}
-		fields := append([]graph.Field{rawjson.StringField(QuestionKey, c.Texts[i].Name)}, doc.Fields...)
-		if j := rawjson.Index(doc.Fields, QuestionKey); j >= 0 {
-			fields[j+1].Name = key
-		}
+		fields := append([]graph.Field{rawjson.StringField(questionKey, c.Texts[i].Name)}, doc.Fields...)
 		docs = append(docs, graph.Document{ID: fmt.Sprintf("%s-q%d", doc.ID, i+1), Text: answer, Fields: fields})
 	}
 	return file.EmitAll(docs...)

@@ -1,13 +1,15 @@
 // Package choose decides, for tables and JSON alike, which fields hold the texts and
 // the ids. It looks at the names and the values of a file's first 1,000 records.
 //
-// The text is the field "text"; or else the one with a usual name that does not hold
-// numbers; or else the only one that holds varied words. Where two are plausible, the
-// error lists them.
+// The text is the field "text", in any case. Or else it is the one with a usual name that
+// does not hold numbers; a developer's or an owner's reply gives way to the review. Or else
+// it is the only one with varied words, and not a constant or over 95% empty. Where two are
+// plausible, such as a usual name with single words beside sentences, the error lists them.
 package choose
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -24,57 +26,48 @@ type Choice struct {
 	Named bool
 }
 
-// An AmbiguousError says that the texts could be in more than one field.
-type AmbiguousError struct{ Fields []string }
-
-func (e *AmbiguousError) Error() string {
-	return "cannot tell which field is the text: " + ListFields(e.Fields)
-}
+// ErrAmbiguous says that the texts could be in more than one field.
+var ErrAmbiguous = errors.New("cannot tell which field is the text")
 
 // Choose returns the fields that the options name or, failing that, the obvious ones.
 func (s *Sample) Choose(o source.Options) (c Choice, err error) {
 	if o.IDField == "" {
 		c.ID = cmp.Or(s.Find(source.IDKey), s.Find("id"))
 	} else if c.ID = s.Find(o.IDField); c.ID == nil {
-		return c, option.Errorf("Read.IDField", "no field %q for option Read.IDField: %s", o.IDField, ListFields(namesOf(s.Fields)))
+		return c, NoField(namesOf(s.Fields), o.IDField, "Read.IDField")
 	}
 	for _, name := range o.TextFields {
-		f := s.Find(name)
-		if f == nil {
-			return c, option.Errorf("Read.TextField", "no field %q for option Read.TextField: %s", name, ListFields(namesOf(s.Fields)))
-		}
-		if !slices.Contains(c.Texts, f) {
-			c.Texts = append(c.Texts, f)
+		if f := s.Find(name); f == nil {
+			return c, NoField(namesOf(s.Fields), name, "Read.TextField")
+		} else if !slices.Contains(c.Texts, f) {
+			c.Texts, c.Named = append(c.Texts, f), true
 		}
 	}
-	c.Named = len(c.Texts) > 0
-	if c.Named {
-		return c, nil
-	}
-
-	found := s.plausibleTexts(c.ID)
-	switch len(found) {
-	case 0:
-		return c, option.Errorf("Read.TextField", "no field seems to hold texts: %s", ListFields(namesOf(s.Fields)))
-	case 1:
+	switch found := s.plausibleTexts(c.ID); {
+	case c.Named:
+	case len(found) == 0:
+		err = option.Errorf("Read.TextField", "no field seems to hold texts: %s", ListFields(namesOf(s.Fields)))
+	case len(found) > 1:
+		err = option.Errorf("Read.TextField", "%w: %s", ErrAmbiguous, ListFields(namesOf(found)))
+	default:
 		c.Texts, c.Named = found, found[0].hasTextName()
-		return c, nil
 	}
-	return c, option.Errorf("Read.TextField", "%w", &AmbiguousError{namesOf(found)})
+	return c, err
+}
+
+// NoField returns the error for a name that an option gives and that is not among names.
+func NoField(names []string, name, optionName string) error {
+	return option.Errorf(optionName, "no field %q for option %s: %s", name, optionName, ListFields(names))
 }
 
 // Find returns the field that a user means by a name, or nil.
 func (s *Sample) Find(name string) *Field {
-	if f := s.byName[name]; f != nil {
-		return f
+	found := where(s.Fields, func(f *Field) bool { return f.Alias != "" && Spells(f.Alias, name) })
+	if len(found) > 1 { // two questions have that wording
+		found = nil
 	}
-	if i := slices.IndexFunc(s.Fields, func(f *Field) bool { return Spells(f.Name, name) }); i >= 0 {
-		return s.Fields[i]
-	}
-	if found := where(s.Fields, func(f *Field) bool { return f.Alias != "" && Spells(f.Alias, name) }); len(found) == 1 {
-		return found[0]
-	}
-	return nil
+	spelt := where(s.Fields, func(f *Field) bool { return Spells(f.Name, name) })
+	return cmp.Or(s.byName[name], cmp.Or(spelt...), cmp.Or(found...))
 }
 
 func (s *Sample) plausibleTexts(id *Field) []*Field {
@@ -96,26 +89,19 @@ func (s *Sample) plausibleTexts(id *Field) []*Field {
 		return where(fields, func(f *Field) bool { return f == usable[0] || f.outdoes(usable[0]) })
 	}
 
-	wordy := where(fields, func(f *Field) bool {
-		return f.HoldsWords() && !f.isConstant() && nearlyEmpty*f.filled >= s.Records
-	})
+	const nearlyEmpty = 20 // records for each value
+	wordy := where(fields, func(f *Field) bool { return f.HoldsWords() && !f.isConstant() && nearlyEmpty*f.filled >= s.Records })
 	switch {
 	case len(prose) > 0:
 		return where(wordy, (*Field).HoldsPhrases)
-	case len(named) > 0 && len(wordy) > 0: // a column of ratings called "review" does not make the hotel's name a text
+	case len(wordy) > 0: // a column of ratings called "review" does not make the hotel's name a text
 		return append(named, wordy...)
-	case len(wordy) > 0:
-		return wordy
 	case len(fields) == 1 && fields[0].filled == 0: // nobody has answered yet
 		return fields
 	}
 	// A review may be "10/10", but "comments" with numbers is a count.
 	return where(named, func(f *Field) bool { return f.wordy > 0 || s.Records == 1 && !strings.HasSuffix(f.Name, "s") })
 }
-
-// nearlyEmpty is the number of records for each value past which a field without a
-// usual name is not the text.
-const nearlyEmpty = 20
 
 func (f *Field) hasTextName() bool { return IsTextName(f.Path[len(f.Path)-1]) }
 
@@ -138,10 +124,9 @@ func prefer(fields []*Field, test func(*Field) bool) []*Field {
 	return fields
 }
 
-func namesOf(fields []*Field) []string {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.Name
+func namesOf(fields []*Field) (names []string) {
+	for _, f := range fields {
+		names = append(names, f.Name)
 	}
 	return names
 }

@@ -33,10 +33,8 @@ func IsTextName(name string) bool {
 // IsKeyName reports whether a name is that of an id or a text, in one word. Unlike
 // "No comment", such a cell is hardly ever a record's.
 func IsKeyName(name string) bool {
-	return isIDName(name) || IsTextName(name) && !strings.Contains(strings.TrimSpace(name), " ")
+	return Spells(name, source.IDKey) || Spells(name, "id") || IsTextName(name) && !strings.Contains(strings.TrimSpace(name), " ")
 }
-
-func isIDName(name string) bool { return Spells(name, source.IDKey) || Spells(name, "id") }
 
 func isReplyName(name string) bool {
 	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(replyWords, word) })

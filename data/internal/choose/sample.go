@@ -40,15 +40,15 @@ type Field struct {
 // Field returns the field at a path, adding it if it is new.
 func (s *Sample) Field(path ...string) *Field {
 	name := strings.Join(path, ".")
-	f := s.byName[name]
-	if f == nil {
-		f = &Field{Name: name, Path: slices.Clone(path), distinct: map[uint32]struct{}{}}
-		if s.byName == nil {
-			s.byName = map[string]*Field{}
-		}
-		if len(s.Fields) < source.MaxColumns {
-			s.byName[name], s.Fields = f, append(s.Fields, f)
-		}
+	if f := s.byName[name]; f != nil {
+		return f
+	}
+	if s.byName == nil {
+		s.byName = map[string]*Field{}
+	}
+	f := &Field{Name: name, Path: slices.Clone(path), distinct: map[uint32]struct{}{}}
+	if len(s.Fields) < source.MaxColumns {
+		s.byName[name], s.Fields = f, append(s.Fields, f)
 	}
 	return f
 }
@@ -59,20 +59,12 @@ func (f *Field) AddOther() { f.filled++ }
 // Add counts a cell or a string.
 func (f *Field) Add(value string) {
 	const enough = 200 // bytes, to tell prose
-	value = strings.TrimSpace(value)
-	if value == "" {
-		return
+	if value = strings.TrimSpace(value); value != "" {
+		f.filled++
 	}
-	f.filled++
-	words := CountWords(value[:min(len(value), enough)])
-	if words == 0 {
-		return
-	}
-	f.wordy++
-	f.words += words
-	f.distinct[crc32.ChecksumIEEE([]byte(value))] = struct{}{}
-	if words > 1 {
-		f.phrases++
+	if words := CountWords(value[:min(len(value), enough)]); words > 0 {
+		f.wordy, f.words, f.phrases = f.wordy+1, f.words+words, f.phrases+min(words-1, 1)
+		f.distinct[crc32.ChecksumIEEE([]byte(value))] = struct{}{}
 	}
 }
 

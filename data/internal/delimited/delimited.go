@@ -1,8 +1,13 @@
 // Package delimited reads and writes tables as CSV (RFC 4180) and its relatives.
 //
-// The delimiter is a comma, semicolon, tab or bar. Lines end in LF, CRLF or CR. A quote
-// inside an unquoted cell is text, as are a tab-separated file's quotes where they break
-// the rules. In written cells, what a spreadsheet would run gets an apostrophe.
+// The delimiter is the comma, semicolon, tab or bar that gives the most rows the header's
+// width. If the header has a space after each delimiter, such spaces are dropped throughout.
+// Lines end in LF, CRLF or CR. A quote inside an unquoted cell is text, as are a tab-separated
+// file's quotes where they break the rules. A row with more cells than the header, a quote that
+// is never closed, and Spark's \" for a quote are errors of their row.
+//
+// Written files are UTF-8 without a byte-order mark. A cell that starts with =, +, - or @ gets
+// an apostrophe, so that no spreadsheet runs it, unless it is a negative number in an id or a field.
 package delimited
 
 import (
@@ -97,13 +102,9 @@ func measure(head []byte, delimiter byte, names []string) (fit fitness) {
 		return fit
 	}
 	fit.named = table.Filled(header) > 1 && slices.ContainsFunc(header, func(cell string) bool {
-		return choose.IsKeyName(cell) || slices.ContainsFunc(names, func(name string) bool { return choose.Spells(cell, name) })
+		return choose.IsKeyName(cell) || table.IsAmong(cell, names)
 	})
-	for _, row := range rows[at:] {
-		if len(row.Cells) == len(header) {
-			fit.rows++
-		}
-	}
+	fit.rows = table.CountOfWidth(rows[at:], len(header))
 	return fit
 }
 

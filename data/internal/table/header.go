@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sentigraph/sentigraph/data/internal/choose"
+	"github.com/sentigraph/sentigraph/graph"
 )
 
 // mostTitles is how many rows may stand above a header.
@@ -15,36 +16,25 @@ const mostTitles = 30
 // FindHeader returns the place of the header among a table's first rows, or -1 if
 // the user numbers the columns. names are the text columns that the user gave.
 func FindHeader(rows []Row, names []string) int {
-	if isNumbered(names) {
+	if len(names) > 0 && strings.Trim(strings.Join(names, ""), "0123456789") == "" {
 		return -1
 	}
 	header := 0
 	for i, row := range rows[:min(len(rows), mostTitles)] {
-		if slices.ContainsFunc(row.Cells, func(cell string) bool { return isAmong(cell, names) }) && isFullest(rows[:i+1]) {
+		isFullest := count(rows[:i], func(above Row) bool { return Filled(above.Cells) >= max(Filled(row.Cells), 2) }) == 0
+		if isFullest && slices.ContainsFunc(row.Cells, func(cell string) bool { return IsAmong(cell, names) }) {
 			return i
 		}
-		if i > 0 && !slices.ContainsFunc(rows[:i], func(above Row) bool { return !isTitle(above, rows[i:]) }) {
+		if !slices.ContainsFunc(rows[:i], func(above Row) bool { return !isTitle(above, rows[i:]) }) {
 			header = i
 		}
 	}
 	return header
 }
 
-func isNumbered(names []string) bool {
-	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
-		_, err := strconv.Atoi(name)
-		return err != nil
-	})
-}
-
-func isAmong(cell string, names []string) bool {
+// IsAmong reports whether a cell spells one of the names.
+func IsAmong(cell string, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return choose.Spells(cell, name) })
-}
-
-// isFullest reports whether the last row has more cells than each one above, or all have one.
-func isFullest(rows []Row) bool {
-	last := Filled(rows[len(rows)-1].Cells)
-	return !slices.ContainsFunc(rows[:len(rows)-1], func(row Row) bool { return Filled(row.Cells) >= max(last, 2) })
 }
 
 // loneHeaders are the headers of a single column that are too unlike a record to doubt.
@@ -59,43 +49,29 @@ func isTitle(row Row, table []Row) bool {
 	case row.Err != nil || table[0].Err != nil:
 		return false
 	case Filled(header) == 1: // a table of one column
-		return Filled(row.Cells) == 1 && isAmong(header[0], loneHeaders) && !choose.IsKeyName(row.Cells[0])
-	case extent(row.Cells) >= extent(header) || Filled(row.Cells) >= Filled(header):
-		return false
-	case slices.ContainsFunc(header, choose.IsNumeral) && !hasKey:
-		return false
-	case Filled(row.Cells) > 1 && slices.ContainsFunc(row.Cells, choose.IsKeyName):
+		return Filled(row.Cells) == 1 && IsAmong(header[0], loneHeaders) && !choose.IsKeyName(row.Cells[0])
+	case extent(row.Cells) >= extent(header), Filled(row.Cells) >= Filled(header), !hasKey && slices.ContainsFunc(header, choose.IsNumeral):
 		return false
 	case Filled(row.Cells) > 1: // as in "Exported:", "2024-03-01"
-		return hasKey || slices.ContainsFunc(row.Cells, choose.IsNumeral) || strings.HasSuffix(strings.TrimSpace(row.Cells[0]), ":")
-	case !hasKey && (isOneColumn(table) || len(row.Cells) == 1 && isAmong(row.Cells[0], loneHeaders)):
+		isNote := slices.ContainsFunc(row.Cells, choose.IsNumeral) || strings.HasSuffix(strings.TrimSpace(row.Cells[0]), ":")
+		return (hasKey || isNote) && !slices.ContainsFunc(row.Cells, choose.IsKeyName)
+	case !hasKey && (isOneColumn(table[1:]) || len(row.Cells) == 1 && IsAmong(row.Cells[0], loneHeaders)):
 		return false // the wider row has a note beside it, or a comma in its text
 	case len(row.Cells) > 1 || table[0].Raw == nil:
 		return true // a spreadsheet has kept the cells apart
+	case strings.HasPrefix(header[1], " "): // one cell may also head a single column, whose texts have commas in them
+		return hasKey && isRegular(table)
 	}
-	// One cell may also head a single column, whose texts have commas in them.
-	if hasKey && !strings.HasPrefix(header[1], " ") {
-		return true
-	}
-	same := 0
-	for _, below := range table {
-		if len(below.Cells) == len(header) {
-			same++
-		}
-	}
-	return 3*same > 2*len(table) && (hasKey || !strings.HasPrefix(header[1], " "))
+	return hasKey || isRegular(table)
 }
 
-// isOneColumn reports whether most rows under the first have at most one value.
-func isOneColumn(table []Row) bool {
-	wide := 0
-	for _, row := range table[1:] {
-		if Filled(row.Cells) > 1 {
-			wide++
-		}
-	}
-	return 2*wide < len(table)-1 || len(table) == 1
+// isOneColumn reports whether most rows have at most one value.
+func isOneColumn(rows []Row) bool {
+	return len(rows) == 0 || 2*count(rows, func(row Row) bool { return Filled(row.Cells) > 1 }) < len(rows)
 }
+
+// isRegular reports whether over two thirds of the rows are as wide as the first.
+func isRegular(rows []Row) bool { return 3*CountOfWidth(rows, len(rows[0].Cells)) > 2*len(rows) }
 
 // isImportRow is true of the row of JSON that Qualtrics puts under its header.
 func isImportRow(row Row) bool { return strings.HasPrefix(cellAt(row.Cells, 0), `{"ImportId"`) }
@@ -121,8 +97,8 @@ func countSurveyHeadings(header []string, rows []Row) int {
 }
 
 // columnNames gives each column a name of its own.
-func columnNames(header []string) []string {
-	names, seen := make([]string, len(header)), map[string]int{}
+func columnNames(header []string) []graph.Field {
+	names, seen := make([]graph.Field, len(header)), map[string]int{}
 	for i, cell := range header {
 		name := cmp.Or(strings.TrimSpace(cell), unnamedColumn(i))
 		for base := name; seen[name] > 0; {
@@ -130,7 +106,7 @@ func columnNames(header []string) []string {
 			name = base + "_" + strconv.Itoa(seen[base])
 		}
 		seen[name]++
-		names[i] = name
+		names[i].Name = name
 	}
 	return names
 }

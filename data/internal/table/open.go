@@ -77,21 +77,16 @@ func (t *Table) plan(rows []Row) (err error) {
 	if first.Err != nil {
 		return first.Err
 	}
-	var names []string
 	if at < 0 {
 		width, _ := CommonWidth(rows)
-		for i := range max(width, len(first.Cells)) {
-			names = append(names, strconv.Itoa(i+1))
+		t.names = make([]graph.Field, max(width, len(first.Cells)))
+		for i := range t.names {
+			t.names[i].Name = strconv.Itoa(i + 1)
 		}
 	} else {
 		end := at + 1 + countSurveyHeadings(first.Cells, rows[at+1:])
-		t.headings, t.sample, names = rows[at:end], rows[end:], columnNames(first.Cells)
+		t.headings, t.sample, t.names = rows[at:end], rows[end:], columnNames(first.Cells)
 	}
-	t.names = make([]graph.Field, len(names))
-	for i, name := range names {
-		t.names[i].Name = name
-	}
-
 	sample := t.describe()
 	if t.choice, err = sample.Choose(t.file.Options); err != nil {
 		return err
@@ -134,32 +129,29 @@ func (t *Table) describe() *choose.Sample {
 // checkHeader refuses a header that may be a record, which would be lost unseen.
 func (t *Table) checkHeader(sample *choose.Sample) error {
 	header, name := t.headings[0].Cells, t.choice.Texts[0].Name
-	if same := len(header) - len(slices.DeleteFunc(slices.Clone(header), func(cell string) bool { return strings.TrimSpace(cell) == name })); same > 1 {
+	if same := count(header, func(cell string) bool { return strings.TrimSpace(cell) == name }); same > 1 {
 		return fmt.Errorf("%d columns are named %q: rename all but the text's", same, name)
 	}
-	if len(t.file.TextFields) > 0 || t.id >= 0 || choose.IsKeyName(name) {
-		return nil
-	}
+	isSure := len(t.file.TextFields) > 0 || t.id >= 0 || choose.IsKeyName(name)
 	isName := t.choice.Named || !strings.Contains(name, " ") || strings.HasSuffix(name, "?")
 	headsNumbers := slices.ContainsFunc(sample.Fields, func(f *choose.Field) bool {
 		return f.HoldsNumbers() && !f.Unnamed && choose.CountWords(f.Name) > 0
 	})
-	if (isName || headsNumbers) && !slices.ContainsFunc(header, choose.IsNumeral) {
+	if isSure || (isName || headsNumbers) && !slices.ContainsFunc(header, choose.IsNumeral) {
 		return nil
 	}
 	return option.Errorf("Read.TextField", "cannot tell whether this row is a header without the text column's name, or its number if there is no header: %s", choose.ListFields(header))
 }
 
 // CommonWidth returns the commonest number of cells above 1, and how many rows have it.
-func CommonWidth(rows []Row) (width, count int) {
+func CommonWidth(rows []Row) (width, most int) {
 	counts := map[int]int{}
 	for _, row := range rows {
-		if n := len(row.Cells); n > 1 {
-			counts[n]++
-			if counts[n] > count || counts[n] == count && n > width {
-				width, count = n, counts[n]
-			}
+		n := len(row.Cells)
+		counts[n]++
+		if n > 1 && (counts[n] > most || counts[n] == most && n > width) {
+			width, most = n, counts[n]
 		}
 	}
-	return width, count
+	return width, most
 }

@@ -1,15 +1,23 @@
 // Package table reads and writes rows of cells, whether a delimited file or a workbook
 // holds them.
 //
-// The first row is the header, unless it is clearly a title. Under it, a row is a text
-// with its fields. In the tables that this package writes, a row is an opinion:
+// The first row is the header, unless it is clearly a title: up to 30 narrower rows may
+// stand above it. Empty rows, repeats of the header, and the further header rows of
+// Qualtrics and SurveyMonkey are left out. Under the header, a row is a text with its
+// fields. In the tables that this package writes, a row is an opinion:
 //
 //	sent_id, holder, target, expression, polarity, intensity, confidence,
 //	holder_offsets, target_offsets, expression_offsets, text, fields…, other_fields
 //
-// Neighbouring rows with one id and one text are a record, and a record without
-// opinions has a row whose opinion cells are empty. Offsets such as [9:12 28:34] count
-// code points. Words that have none are looked for in the text.
+// Any table with the columns polarity and expression_offsets, or polarity, expression and
+// target, is read so. Neighbouring rows with one id and one text are a record, and a record
+// without opinions has a row whose opinion cells are empty. A record of over 16 KiB has its
+// text and fields on its first row only. other_fields is a JSON object of the fields that the
+// first 1,000 records lacked, and has sentigraph_repeat if the record above has the same id and text.
+//
+// Offsets such as [9:12 28:34] count code points. Words that have none are looked for in the
+// text, if the record has at most 64 KiB and 1,000 opinions. Where a program that saved the
+// file has changed a text's line ends or its Unicode normal form, the text that fits the offsets is read.
 package table
 
 import "strings"
@@ -47,9 +55,17 @@ func (r Row) exactCells() []string {
 
 // Filled counts the cells that are not blank.
 func Filled(cells []string) int {
-	n := 0
-	for _, cell := range cells {
-		if strings.TrimSpace(cell) != "" {
+	return count(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+}
+
+// CountOfWidth counts the rows that have so many cells.
+func CountOfWidth(rows []Row, width int) int {
+	return count(rows, func(row Row) bool { return len(row.Cells) == width })
+}
+
+func count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
 			n++
 		}
 	}

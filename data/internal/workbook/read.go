@@ -88,7 +88,7 @@ func chooseSheet(file *source.File, book *excelize.File) (string, error) {
 			if err != nil || !t.IsEmpty() {
 				used = append(used, sheet)
 			}
-			if _, isAmbiguous := errors.AsType[*choose.AmbiguousError](err); isAmbiguous || err == nil && t.HasTexts() {
+			if errors.Is(err, choose.ErrAmbiguous) || err == nil && t.HasTexts() {
 				withTexts = append(withTexts, sheet)
 			}
 			return nil
