@@ -44,7 +44,8 @@ type Comparison struct {
 	Seed      uint64 `json:"seed"`
 	Documents int    `json:"documents"`
 	Tokens    Tokens `json:"tokens"`
-	// Warnings are those of the two systems' reports.
+	// Flaws are those of the two systems' reports, and Warnings are their messages.
+	Flaws    []error  `json:"-"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -91,10 +92,10 @@ func (t Bootstrap) Compare(ctx context.Context, gold, a, b []graph.Document) (Co
 	if err != nil {
 		return Comparison{}, err
 	}
-	var warnings []string
+	var flaws []error
 	for i, pairs := range [...][]pair{pairsA, pairsB} {
-		for _, warning := range t.report(pairs, tokens).Warnings() {
-			warnings = append(warnings, fmt.Sprintf("system %c: %s", 'A'+i, warning))
+		for _, flaw := range t.report(pairs, tokens).Flaws() {
+			flaws = append(flaws, fmt.Errorf("system %c: %w", 'A'+i, flaw))
 		}
 	}
 
@@ -109,7 +110,7 @@ func (t Bootstrap) Compare(ctx context.Context, gold, a, b []graph.Document) (Co
 			stat.Quantile(0.025, stat.Empirical, deltas, nil),
 			stat.Quantile(0.975, stat.Empirical, deltas, nil),
 		},
-		Samples: t.Samples, Seed: t.Seed, Documents: len(gold), Tokens: tokens, Warnings: warnings,
+		Samples: t.Samples, Seed: t.Seed, Documents: len(gold), Tokens: tokens, Flaws: flaws, Warnings: messages(flaws),
 	}, nil
 }
 

@@ -1,10 +1,12 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/plural"
 )
 
@@ -42,33 +44,47 @@ func (m Measure) columns() string {
 	return fmt.Sprintf("%9.2f %7.2f %7.2f", 100*m.Precision, 100*m.Recall, 100*m.F1)
 }
 
-// Warnings names what distorts the score, a sentence for each thing.
-func (r Report) Warnings() (warnings []string) {
+// Flaws names what distorts the score, a sentence for each thing. One that an option
+// would mend names that option, as a data.OptionError.
+func (r Report) Flaws() (flaws []error) {
 	if p := r.Predicted; p.Repeats+p.NearRepeats > 0 {
-		warnings = append(warnings, fmt.Sprintf(
+		flaws = append(flaws, fmt.Errorf(
 			"the predictions have %s and %s (the gold has %d and %d); each one of a right opinion inflates SF1",
 			plural.Count(p.Repeats, "repeat"), plural.Count(p.NearRepeats, "near-repeat"), r.Gold.Repeats, r.Gold.NearRepeats))
 	}
-	effect, fix := "each counts as the words that it touches", ""
+	effect := "each counts as the words that it touches"
 	if r.Tokens == SpaceTokens {
 		effect = "the official rule gives each no tokens, or all to the end of the text"
-		fix = " (extracting from pretokenized text keeps spans on whole tokens)"
 	}
 	const offGrid = "the %s %s starting or ending inside a token; %s"
 	if n := r.Gold.OffGridSpans; n > 0 {
-		warnings = append(warnings, fmt.Sprintf(offGrid, "gold has", plural.Count(n, "span"), effect))
+		flaws = append(flaws, fmt.Errorf(offGrid, "gold has", plural.Count(n, "span"), effect))
 	}
 	if n := r.Predicted.OffGridSpans; n > 0 {
-		warnings = append(warnings, fmt.Sprintf(offGrid, "predictions have", plural.Count(n, "span"), effect+fix))
+		flaw := fmt.Errorf(offGrid, "predictions have", plural.Count(n, "span"), effect)
+		if r.Tokens == SpaceTokens {
+			flaw = option.Errorf("Pretokenized", "%w (option Pretokenized keeps spans on whole tokens)", flaw)
+		}
+		flaws = append(flaws, flaw)
 	}
 	if r.Gold.Opinions == 0 {
-		warnings = append(warnings, "the gold has no opinions, so every score is 0")
+		flaws = append(flaws, errors.New("the gold has no opinions, so every score is 0"))
 	} else if r.Gold.Holders == 0 && r.Predicted.Holders > 0 {
-		warnings = append(warnings, fmt.Sprintf(
-			"the gold marks no holders, which fails the %s with one (ignoring holders leaves them out)",
+		flaws = append(flaws, option.Errorf("IgnoreHolders",
+			"the gold marks no holders, which fails the %s with one (option IgnoreHolders leaves holders out)",
 			plural.Count(r.Predicted.Holders, "prediction")))
 	}
-	return warnings
+	return flaws
+}
+
+// Warnings returns the messages of [Report.Flaws].
+func (r Report) Warnings() []string { return messages(r.Flaws()) }
+
+func messages(flaws []error) (texts []string) {
+	for _, flaw := range flaws {
+		texts = append(texts, flaw.Error())
+	}
+	return texts
 }
 
 // String returns the report, the tables and the examples.

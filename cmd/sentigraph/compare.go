@@ -27,6 +27,7 @@ whose difference is at least twice delta.`,
 			if err != nil {
 				return err
 			}
+			comparison.Warnings = adviseEach(comparison.Flaws)
 			printWarnings(cmd, comparison.Warnings)
 			return flags.print(cmd, comparison)
 		},

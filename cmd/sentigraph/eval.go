@@ -34,7 +34,7 @@ gold spans cover whole space-separated tokens; otherwise it is over words.`,
 			}
 			var result interface {
 				fmt.Stringer
-				Warnings() []string
+				Flaws() []error
 			}
 			if analyze || cmd.Flags().Changed("examples") {
 				result, err = flags.Analyze(files[0], files[1], examples)
@@ -44,7 +44,7 @@ gold spans cover whole space-separated tokens; otherwise it is over words.`,
 			if err != nil {
 				return fmt.Errorf("%s: %w", paths[1], err)
 			}
-			printWarnings(cmd, result.Warnings())
+			printWarnings(cmd, adviseEach(result.Flaws()))
 			return flags.print(cmd, result)
 		},
 	}
@@ -121,6 +121,6 @@ func (f *scoringFlags) print(cmd *cobra.Command, result fmt.Stringer) error {
 
 func printWarnings(cmd *cobra.Command, warnings []string) {
 	for _, warning := range warnings {
-		cmd.PrintErrln("warning:", adviseNote(warning))
+		cmd.PrintErrln("warning:", warning)
 	}
 }

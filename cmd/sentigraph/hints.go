@@ -23,12 +23,16 @@ var optionHints = map[string]struct{ flag, hint string }{
 	"DateOrder":     {hint: ": say which comes first with --date-order dmy or mdy, which goes with --period"},
 	"Folds":         {flag: "--folds"},
 	"Format":        {hint: ": use --to with one of " + data.FormatNames(data.Format.CanWrite)},
+	"Gold":          {hint: " (sentigraph data fetch gets it, and --gold names the sets' folder)"},
+	"IgnoreHolders": {flag: "--ignore-holders"},
 	"LabelField":    {flag: "--label-field", hint: "; name one with --label-field or --rating-field"},
+	"Language":      {hint: " (train --language records one)"},
 	"Lexicon":       {hint: ": give documents, or --lexicon"},
 	"Map":           {hint: "; rename the documents' labels with --map"},
 	"MinConfidence": {flag: "--min-confidence"},
 	"Output":        {hint: ": name it with -o"},
 	"Period":        {flag: "--period", hint: ": name it with --by, or leave out --period"},
+	"Pretokenized":  {flag: "extract --pretokenized"},
 	"Quotes":        {flag: "--quotes"},
 	"RatedCount":    {hint: ": see --rated-count"},
 	"RatingField":   {hint: " (for another scale use --label-field and --map)"},
@@ -47,35 +51,44 @@ var optionHints = map[string]struct{ flag, hint string }{
 		"--model tiny needs no download"},
 }
 
-// phraseHints rewords the libraries' warnings and notes, which are plain strings.
-var phraseHints = map[string]string{
-	"extracting from pretokenized text":  "extract --pretokenized",
-	"ignoring holders leaves them out":   "--ignore-holders leaves holders out",
-	"scored without the bad opinions":    "scored as eval --skip-bad does",
-	"training can record one":            "train --language records one",
-	"rename it back and resume":          "rename it back and add --resume",
-	"it can be fetched into the folder ": "get it with sentigraph data fetch -o ",
+// optionFaults returns every [option.Error] in err's tree, where errors.As finds only the first.
+func optionFaults(err error) (faults []*option.Error) {
+	switch err := err.(type) {
+	case *option.Error:
+		return []*option.Error{err}
+	case interface{ Unwrap() error }:
+		return optionFaults(err.Unwrap())
+	case interface{ Unwrap() []error }:
+		for _, part := range err.Unwrap() {
+			faults = append(faults, optionFaults(part)...)
+		}
+	}
+	return faults
 }
 
-// adviseNote returns a library's warning or note in the command's terms.
-func adviseNote(message string) string {
-	for phrase, hint := range phraseHints {
-		message = strings.ReplaceAll(message, phrase, hint)
+// adviseEach returns the advised message of each of a result's flaws.
+func adviseEach(flaws []error) (messages []string) {
+	for _, flaw := range flaws {
+		messages = append(messages, advise(flaw))
 	}
-	return message
+	return messages
 }
 
 // advise returns the message of err, with the flags that may mend the fault.
 func advise(err error) string {
-	message := err.Error()
-	if fault, ok := errors.AsType[*option.Error](err); ok {
+	var message string
+	rest := err.Error()
+	for _, fault := range optionFaults(err) {
 		advice, text := optionHints[fault.Name], fault.Error()
 		advised := text + advice.hint
 		if name := "option " + fault.Name; advice.flag != "" && strings.Contains(text, name) {
 			advised = strings.Replace(text, name, advice.flag, 1)
 		}
-		message = strings.Replace(message, text, advised, 1)
+		if before, after, found := strings.Cut(rest, text); found {
+			message, rest = message+before+advised, after
+		}
 	}
+	message += rest
 	if changed, ok := errors.AsType[*extract.ChangedError](err); ok {
 		flags := &extract.ChangedError{}
 		for _, setting := range changed.Settings {
@@ -86,5 +99,5 @@ func advise(err error) string {
 		}
 		message = strings.Replace(message, changed.Error(), flags.Error(), 1)
 	}
-	return adviseNote(message)
+	return message
 }

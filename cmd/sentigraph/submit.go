@@ -26,7 +26,7 @@ and each file has exactly the ids and texts of its gold file.`,
 			if err != nil {
 				return err
 			}
-			printWarnings(cmd, submission.Warnings)
+			printWarnings(cmd, adviseEach(submission.Flaws))
 			if err := submission.WriteFile(output); err != nil {
 				return err
 			}

@@ -156,7 +156,7 @@ func newTrainingProgress(cmd *cobra.Command) trainingProgress {
 
 func (p trainingProgress) notify(message string) {
 	p.Clear()
-	p.cmd.PrintErrln(adviseNote(message))
+	p.cmd.PrintErrln(message)
 }
 
 func (p trainingProgress) step(_, done, total int) { p.Set(int64(done), int64(total)) }

@@ -16,12 +16,14 @@ import (
 	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // A Submission is the ten files of predictions that the task's Codalab scorer
 // needs, checked against the gold ids and texts.
 type Submission struct {
-	// Warnings name what the scorer accepts but scores badly.
+	// Flaws name what the scorer accepts but scores badly, and Warnings are their messages.
+	Flaws    []error
 	Warnings []string
 	entries  []submissionEntry
 }
@@ -43,7 +45,7 @@ func ReadSubmission(dir, goldDir, split string) (*Submission, error) {
 	for _, set := range taskSets {
 		gold, err := data.ReadAll(filepath.Join(goldDir, set.name, split+".json"), data.ReadOptions{IgnoreOpinions: true})
 		if errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("there is no gold file %s; %s", filepath.Join(goldDir, set.name, split+".json"), set.howToGet(goldDir))
+			err = set.missing(goldDir, split)
 		}
 		hasGold := err == nil
 		if !hasGold {
@@ -90,6 +92,10 @@ func findPredictions(base string) (string, error) {
 	return "", fmt.Errorf("keep only one of %s", strings.Join(found, ", "))
 }
 
+func (s *Submission) warn(flaw error) {
+	s.Flaws, s.Warnings = append(s.Flaws, flaw), append(s.Warnings, flaw.Error())
+}
+
 func (s *Submission) add(folder, file string, gold []graph.Document) error {
 	isTable := false
 	docs, err := data.ReadAll(file, data.ReadOptions{OnOpinionTable: func() { isTable = true }})
@@ -99,7 +105,7 @@ func (s *Submission) add(folder, file string, gold []graph.Document) error {
 	if listed := len(docs); isTable {
 		docs = eval.Complete(docs, gold)
 		if len(docs) > listed {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: records that have no row (%d) are taken to have no opinions", folder, len(docs)-listed))
+			s.warn(fmt.Errorf("%s: records that have no row (%d) are taken to have no opinions", folder, len(docs)-listed))
 		}
 	}
 	if docs, err = eval.Align(gold, docs); err != nil {
@@ -111,7 +117,7 @@ func (s *Submission) add(folder, file string, gold []graph.Document) error {
 		return err
 	}
 	if n := report.Predicted.OffGridSpans; n > 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the official scorer misreads spans that start or end inside a token (%d); extracting from pretokenized text avoids them", folder, n))
+		s.warn(option.Errorf("Pretokenized", "%s: the official scorer misreads spans that start or end inside a token (%d); option Pretokenized avoids them", folder, n))
 	}
 	for i := range docs {
 		// The scorer tells 7 from "7", and users' own fields are not for upload.

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // A taskSet is one of the seven data sets of SemEval-2022 Task 10.
@@ -74,12 +76,18 @@ var taskSets = []taskSet{
 
 func (s taskSet) isOpen() bool { return len(s.files) > 0 }
 
-// howToGet says what puts the set into dir.
-func (s taskSet) howToGet(dir string) string {
+// missing returns the error for a gold file of the set that dir lacks.
+func (s taskSet) missing(dir, split string) error {
+	path := filepath.Join(dir, s.name, split+".json")
 	if s.isOpen() {
-		return fmt.Sprintf("it can be fetched into the folder %s", dir)
+		return option.Errorf("Gold", "there is no gold file %s", path)
 	}
-	return fmt.Sprintf("it is behind a licence agreement: convert your own copy with the task's scripts, into %s", filepath.Join(dir, s.name))
+	return fmt.Errorf("there is no gold file %s; %s", path, s.howToConvert(dir))
+}
+
+// howToConvert says what puts a set that is not open into dir.
+func (s taskSet) howToConvert(dir string) string {
+	return "it is behind a licence agreement: convert your own copy with the task's scripts, into " + filepath.Join(dir, s.name)
 }
 
 // openSets returns the named sets, or all the open ones if none is named.
@@ -90,7 +98,7 @@ func openSets(names []string, dir string) ([]taskSet, error) {
 		named := slices.Contains(names, set.name)
 		if !set.isOpen() {
 			if named {
-				return nil, fmt.Errorf("cannot fetch %s: %s", set.name, set.howToGet(dir))
+				return nil, fmt.Errorf("cannot fetch %s: %s", set.name, set.howToConvert(dir))
 			}
 			continue
 		}

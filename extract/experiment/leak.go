@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/text"
 	"github.com/sentigraph/sentigraph/models"
 )
@@ -32,12 +33,16 @@ type heldOutFile struct {
 	role string
 }
 
-// leak returns the reason that the run's model must not be tested on the set, or
-// an empty string. What is known to leak is told before what only might.
-func (in *inputs) leak(r *run, test *testFile, crosslingual bool) (string, error) {
+func leakf(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", ErrLeak, fmt.Errorf(format, args...))
+}
+
+// leak returns an [ErrLeak] if the run's model must not be tested on the set. What
+// is known to leak is told before what only might.
+func (in *inputs) leak(r *run, test *testFile, crosslingual bool) error {
 	heldOut, err := in.heldOut(test, crosslingual)
 	if err != nil {
-		return "", err
+		return err
 	}
 	var inherited []models.Source
 	for _, earlier := range r.start.History {
@@ -46,54 +51,54 @@ func (in *inputs) leak(r *run, test *testFile, crosslingual bool) (string, error
 	for _, s := range heldOut {
 		for _, file := range r.files {
 			if file.source.Digest == s.source.Digest {
-				return fmt.Sprintf("the %s file %s is %s", file.source.Use, file.path, s.role), nil
+				return leakf("the %s file %s is %s", file.source.Use, file.path, s.role)
 			}
 			if n := countShared(file.texts, s.texts); float64(n) > maxSharedShare*float64(min(len(file.texts), len(s.texts))) {
-				return fmt.Sprintf("the %s file %s shares %d texts with %s, %s", file.source.Use, file.path, n, s.path, s.role), nil
+				return leakf("the %s file %s shares %d texts with %s, %s", file.source.Use, file.path, n, s.path, s.role)
 			}
 		}
 		if i := slices.IndexFunc(inherited, func(source models.Source) bool { return source.Digest == s.source.Digest }); i >= 0 {
-			return fmt.Sprintf("the model %s had %s, %s, as a %s file", r.start.name, s.path, s.role, inherited[i].Use), nil
+			return leakf("the model %s had %s, %s, as a %s file", r.start.name, s.path, s.role, inherited[i].Use)
 		}
 	}
 	if !crosslingual {
-		return "", nil
+		return nil
 	}
-	return languageLeak(r, inherited, baseLanguage(test.Language)), nil
+	return languageLeak(r, inherited, baseLanguage(test.Language))
 }
 
-func languageLeak(r *run, inherited []models.Source, tested string) string {
+func languageLeak(r *run, inherited []models.Source, tested string) error {
 	for _, file := range r.files {
-		if fault := sourceFault(file.source, tested); fault != "" {
-			return fmt.Sprintf("the %s file %s %s", file.source.Use, file.path, fault)
+		if fault := sourceFault(file.source, tested); fault != nil {
+			return leakf("the %s file %s %w", file.source.Use, file.path, fault)
 		}
 	}
 	for _, source := range inherited {
-		if fault := sourceFault(source, tested); fault != "" {
-			return fmt.Sprintf("the model %s had a %s file, %s, that %s", r.start.name, source.Use, source.Name, fault)
+		if fault := sourceFault(source, tested); fault != nil {
+			return leakf("the model %s had a %s file, %s, that %w", r.start.name, source.Use, source.Name, fault)
 		}
 	}
 	switch {
 	case r.system.Lexicon != "":
-		return fmt.Sprintf("the lexicon %s may know words of the tested language (%s)", r.system.Lexicon, tested)
+		return leakf("the lexicon %s may know words of the tested language (%s)", r.system.Lexicon, tested)
 	case r.start.HasLexicon:
-		return fmt.Sprintf("the model %s has a lexicon, which may know words of the tested language (%s)", r.start.name, tested)
+		return leakf("the model %s has a lexicon, which may know words of the tested language (%s)", r.start.name, tested)
 	case r.start.name != "" && len(inherited) == 0:
-		return fmt.Sprintf("the model %s does not record what it learned from", r.start.name)
+		return leakf("the model %s does not record what it learned from", r.start.name)
 	}
-	return ""
+	return nil
 }
 
-func sourceFault(source models.Source, tested string) string {
+func sourceFault(source models.Source, tested string) error {
 	switch language := baseLanguage(source.Language); {
 	case language == tested:
-		return fmt.Sprintf("is in the tested language (%s)", tested)
+		return fmt.Errorf("is in the tested language (%s)", tested)
 	case language == "":
-		return "is of no recorded language (training can record one)"
+		return option.Errorf("Language", "is of no recorded language")
 	case source.ModelLabelled:
-		return fmt.Sprintf("has confidences, so its labels are from a model that may know the tested language (%s)", tested)
+		return fmt.Errorf("has confidences, so its labels are from a model that may know the tested language (%s)", tested)
 	}
-	return ""
+	return nil
 }
 
 // heldOut returns the test file and, across languages, every file at hand in its

@@ -168,12 +168,8 @@ func (s *schedule) addScore(system *System, start *startingPoint, training Train
 	if s.plan.Crosslingual != nil {
 		score.Crosslingual = *s.plan.Crosslingual
 	}
-	reason, err := s.inputs.leak(&r, test, score.Crosslingual)
-	if err != nil {
+	if err := s.inputs.leak(&r, test, score.Crosslingual); err != nil {
 		return Score{}, err
-	}
-	if reason != "" {
-		return Score{}, fmt.Errorf("%w: %s", ErrLeak, reason)
 	}
 	for i, seed := range seeds {
 		r.recipe.Seed = seed
