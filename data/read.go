@@ -135,7 +135,11 @@ func fileReaders(path string, oneOfMany bool, o ReadOptions) iter.Seq[fileReader
 			use(func(yield func(graph.Document, error) bool) error {
 				file := o.newFile(path, yield)
 				file.Layout.Format = string(Brat)
-				return brat.ReadFolder(file, path, names)
+				if err := brat.ReadFolder(file, path, names); err != nil {
+					return err
+				}
+				o.tellNotes(path, file)
+				return nil
 			})
 			return
 		}
@@ -198,10 +202,14 @@ func (o ReadOptions) read(file *source.File, content io.Reader) error {
 	if err := format.codec().read(file); err != nil {
 		return fmt.Errorf("%s: %w", source.Place(file.Name, file.Line, 0), err)
 	}
-	if notes := file.Notes.String(); notes != "" && o.OnNote != nil {
-		o.OnNote(file.Name, notes)
-	}
+	o.tellNotes(file.Name, file)
 	return nil
+}
+
+func (o ReadOptions) tellNotes(name string, file *source.File) {
+	if notes := file.Notes.String(); notes != "" && o.OnNote != nil {
+		o.OnNote(name, notes)
+	}
 }
 
 // open sets up file.Text and settles the format.

@@ -8,6 +8,8 @@ import (
 	"sort"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sentigraph/sentigraph/internal/text"
 )
 
@@ -89,6 +91,11 @@ func (l *Locator) distance(a, b Span) int {
 func (l *Locator) Spans(fragments []string) (spans []Span, err error) {
 	for i, fragment := range fragments {
 		places := l.places(fragment)
+		for _, form := range [...]norm.Form{norm.NFC, norm.NFD} { // a keyboard need not encode accents as the text does
+			if len(places) == 0 {
+				places = l.places(form.String(fragment))
+			}
+		}
 		switch {
 		case len(places) == 0:
 			return nil, fmt.Errorf("%.60q is not in the text", fragment)

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/sentigraph/sentigraph/data/internal/codepoint"
 	"github.com/sentigraph/sentigraph/data/internal/jsonrecord"
@@ -23,6 +26,7 @@ type standoff struct {
 	// order has the ids of both, with their lines.
 	order        []standoffItem
 	lines, words []string
+	pieces       []regions.Piece
 }
 
 type standoffItem struct {
@@ -118,6 +122,8 @@ func (s *standoff) parseLine(b *source.Builder, line string) error {
 func (s *standoff) parseRegion(b *source.Builder, id, body, quote string) error {
 	label, ranges, _ := strings.Cut(strings.TrimSpace(body), " ")
 	r := &regions.Region{Label: label}
+	s.pieces = s.pieces[:0]
+	length := -1 // of the fragments, with a space between them
 	for span := range strings.SplitSeq(ranges, ";") {
 		from, to, _ := strings.Cut(strings.TrimSpace(span), " ")
 		start, errStart := strconv.Atoi(from)
@@ -125,7 +131,11 @@ func (s *standoff) parseRegion(b *source.Builder, id, body, quote string) error 
 		if errStart != nil || errEnd != nil {
 			return fmt.Errorf("%.40q is not a start and an end", span)
 		}
-		p := regions.Piece{Start: start, End: end}
+		s.pieces, length = append(s.pieces, regions.Piece{Start: start, End: end}), length+1+end-start
+	}
+	quote = asCounted(quote, length)
+	for _, p := range s.pieces {
+		start, end := p.Start, p.End
 		p.Quote, quote = cutCodePoints(quote, end-start)
 		quote = strings.TrimPrefix(quote, " ")
 		if last := len(r.Pieces) - 1; last >= 0 && isLineBreak(&b.Offsets, r.Pieces[last].End, start) && start < end {
@@ -139,6 +149,18 @@ func (s *standoff) parseRegion(b *source.Builder, id, body, quote string) error 
 	}
 	s.spans[id] = r
 	return nil
+}
+
+// asCounted returns a quote in the normal form that has the length, if there is one.
+func asCounted(quote string, length int) string {
+	if utf8.RuneCountInString(quote) != length {
+		for _, form := range [...]string{norm.NFC.String(quote), norm.NFD.String(quote)} {
+			if utf8.RuneCountInString(form) == length {
+				return form
+			}
+		}
+	}
+	return quote
 }
 
 func cutCodePoints(s string, n int) (before, after string) {

@@ -15,10 +15,13 @@ type Index struct {
 	Text    string
 	indexed bool
 	starts  []int32 // each code point's first byte, then len(text); empty for ASCII
+
+	recounted bool
+	countings []Counting
 }
 
 // Reset points the index at another text.
-func (c *Index) Reset(text string) { c.Text, c.indexed = text, false }
+func (c *Index) Reset(text string) { *c = Index{Text: text, starts: c.starts} }
 
 func (c *Index) isASCII() bool {
 	if !c.indexed {

@@ -101,10 +101,14 @@ func (b *Builder) AddOpinion(doc *graph.Document, opinion graph.Opinion) error {
 	return nil
 }
 
-// AddFragment adds the code points [start, end) of the record's text to a role,
-// and checks them against the text that the file quotes for them, if any.
+// AddFragment adds the code points [start, end) of the record's text to a role, and
+// checks them against the text that the file quotes for them, if any. Offsets that have
+// that text only when they are counted in another way are converted.
 func (b *Builder) AddFragment(opinion *graph.Opinion, role graph.Role, start, end int, quote string) {
 	text, count := b.Offsets.Text, b.Offsets.Count()
+	if quote != "" && !codepoint.Same(b.Offsets.Slice(start, end), quote) {
+		start, end = b.recount(start, end, quote)
+	}
 	switch {
 	case start < 0 || start >= end:
 		b.Fault(role.String(), "the span %d:%d does not run forwards from 0 or later", start, end)
@@ -117,10 +121,20 @@ func (b *Builder) AddFragment(opinion *graph.Opinion, role graph.Role, start, en
 		return
 	}
 	fragment := graph.Fragment{Start: b.Offsets.ToByte(start), End: b.Offsets.ToByte(end)}
-	if found := text[fragment.Start:fragment.End]; quote != "" && found != quote {
+	if found := text[fragment.Start:fragment.End]; quote != "" && !codepoint.Same(found, quote) {
 		b.Doubt(role.String(), "the text at %d:%d is %.60q, not %.60q", start, end, found, quote)
 	}
 	opinion.SetSpan(role, append(opinion.Span(role), fragment))
+}
+
+func (b *Builder) recount(start, end int, quote string) (int, int) {
+	for _, c := range b.Offsets.Countings() {
+		if from, to := c.Convert(start), c.Convert(end); codepoint.Same(b.Offsets.Slice(from, to), quote) {
+			b.File.Notes.Add("spans moved to their quoted words, since their offsets count emoji, accents or line ends in another way")
+			return from, to
+		}
+	}
+	return start, end
 }
 
 // Polarity reads the polarity of the opinion being read.

@@ -7,7 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sentigraph/sentigraph/data/internal/choose"
+	"github.com/sentigraph/sentigraph/data/internal/codepoint"
 	"github.com/sentigraph/sentigraph/data/internal/rawjson"
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
@@ -56,6 +59,7 @@ func (t *opinionReader) cell(row Row, column string) string {
 }
 
 func (t *opinionReader) add(row Row) error {
+	row.Cells = t.joinLong(row.Cells)
 	_, bad := t.cells(row)
 	if bad != nil || !t.continuesRecord(row) {
 		if err := t.flush(); err != nil {
@@ -141,13 +145,20 @@ func (t *opinionReader) record() (graph.Document, error) {
 
 // fittingText returns the text that a cell stands for: the one that the offsets fit
 // best. Its apostrophe may be the writer's or its own, and a program that saved the
-// file may have changed its line ends.
+// file may have changed its line ends, or composed or decomposed its accents.
 func (t *opinionReader) fittingText(cell string) string {
 	texts := []string{formula.Unescape(cell), cell}
 	if strings.ContainsAny(cell, "\r\n") {
 		for _, text := range slices.Compact(slices.Clone(texts)) {
 			text = strings.ReplaceAll(text, "\r\n", "\n")
 			texts = append(texts, text, strings.ReplaceAll(text, "\n", "\r\n"))
+		}
+	}
+	for _, form := range [...]norm.Form{norm.NFC, norm.NFD} {
+		if form.QuickSpanString(cell) < len(cell) {
+			for _, text := range slices.Compact(slices.Clone(texts)) {
+				texts = append(texts, form.String(text))
+			}
 		}
 	}
 	texts = slices.Compact(texts)
@@ -205,7 +216,7 @@ func (t *opinionReader) readSpan(opinion *graph.Opinion, role graph.Role, row Ro
 	case t.build.Problems() > before || words == "":
 	case len(span) == 0:
 		opinion.SetSpan(role, t.locate(role, formula.Unescape(words)))
-	case found != words && !slices.Equal(bareWords(found), bareWords(words)):
+	case found != words && !slices.EqualFunc(bareWords(found), bareWords(words), codepoint.Same):
 		t.build.Doubt(role.String(), "the text at %.40s is %.60q, not %.60q", offsets, found, words)
 	}
 }

@@ -2,7 +2,11 @@
 //
 // One sheet is read. Its cells are taken as the workbook shows them, except that dates
 // are in ISO 8601. In a written workbook, text is stored and formatted as text, so
-// nothing is run or converted, even once it is edited.
+// nothing is run or converted, even once it is edited. What does not fit a cell's 32,767
+// characters goes on in cells at the end of its row; see [table.SplitLong].
+//
+// A workbook may unzip to 4 GiB, of which 512 MiB beside its cells. Parts of under 16 MiB
+// are held in memory, with an index of the distinct strings, and the rest in temporary files.
 package workbook
 
 import (

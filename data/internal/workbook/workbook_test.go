@@ -4,16 +4,18 @@ import (
 	"archive/zip"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/sentigraph/sentigraph/data/internal/datatest"
+	"github.com/sentigraph/sentigraph/data/internal/rawjson"
 	"github.com/sentigraph/sentigraph/data/internal/source"
 	"github.com/sentigraph/sentigraph/graph"
 )
@@ -86,9 +88,31 @@ func TestWrittenTextStaysText(t *testing.T) {
 	for _, text := range []string{"=1+1", " 007\t", "a\x01b\r\n<c>", "_x0041_x0042_"} {
 		read(datatest.Write(t, NewWriter, graph.Document{ID: "1e5", Text: text})).Want(t, "1e5|"+text)
 	}
-	w := NewWriter(io.Discard)
-	err := errors.Join(w.Write(graph.Document{ID: "a", Text: strings.Repeat("😍", maxCellLength/2+1)}), w.Close())
-	if err == nil || !strings.Contains(err.Error(), `id "a": a workbook's cell has room`) {
-		t.Errorf("a long text: %v", err)
+}
+
+func TestLongCellsLoseNothing(t *testing.T) {
+	text := "a" + strings.Repeat("😍 text (continued): \r\n", 4000) + "end"
+	docs := []graph.Document{
+		{ID: "a", Text: text, Fields: []graph.Field{rawjson.StringField("note", strings.Repeat("é", maxCellLength+1))}, Opinions: []graph.Opinion{
+			{Expression: graph.Span{{Start: len(text) - 3, End: len(text)}}}, {Expression: graph.Span{{Start: 0, End: len(text)}}},
+		}},
+		{ID: "b", Text: strings.Repeat("é", maxCellLength), Fields: []graph.Field{rawjson.StringField("note", "text (continued): no")}},
+	}
+	content := datatest.Write(t, NewWriter, docs...)
+	if r := read(content); !reflect.DeepEqual(r.Docs, docs) {
+		t.Errorf("got %.200q, %v, %v", datatest.Sketch(r.Docs), r.Errors, r.Problems)
+	}
+	book, err := excelize.OpenReader(strings.NewReader(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := book.GetRows("opinions")
+	if err != nil || len(rows) != 4 {
+		t.Fatalf("%d rows, %v", len(rows), err)
+	}
+	for _, cell := range slices.Concat(rows...) {
+		if n := len(utf16.Encode([]rune(cell))); n > maxCellLength {
+			t.Errorf("a cell of %d units", n)
+		}
 	}
 }

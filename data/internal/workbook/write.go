@@ -62,11 +62,12 @@ var parts = [...]struct{ name, content string }{
 // A rowWriter streams a sheet into the archive. Excelize's writer would hold the
 // archive in memory and the rows in a temporary file, and cut long cells short.
 type rowWriter struct {
-	archive *zip.Writer
-	sheet   io.Writer // nil before the first row
-	rows    int
-	columns []string // their letters
-	buffer  bytes.Buffer
+	archive  *zip.Writer
+	sheet    io.Writer // nil before the first row
+	rows     int
+	headings []string
+	columns  []string // their letters
+	buffer   bytes.Buffer
 }
 
 // NewWriter returns a writer of a row an opinion.
@@ -74,13 +75,9 @@ func NewWriter(w io.Writer) sink.Writer {
 	return table.NewWriter(&rowWriter{archive: zip.NewWriter(w)})
 }
 
-func (w *rowWriter) start(width int) (err error) {
-	for i := range width {
-		letters, err := excelize.ColumnNumberToName(i + 1)
-		if err != nil {
-			return err
-		}
-		w.columns = append(w.columns, letters)
+func (w *rowWriter) start(header []table.Cell) (err error) {
+	for _, cell := range header {
+		w.headings = append(w.headings, cell.Text)
 	}
 	for _, part := range parts {
 		if w.sheet, err = w.archive.Create(part.name); err != nil {
@@ -95,13 +92,21 @@ func (w *rowWriter) start(width int) (err error) {
 
 func (w *rowWriter) WriteRow(cells []table.Cell) error {
 	if w.rows == 0 {
-		if err := w.start(len(cells)); err != nil {
+		if err := w.start(cells); err != nil {
 			return err
 		}
 	}
 	w.rows++
 	if w.rows > maxRows {
 		return errors.New("a sheet has room for 1,048,576 rows: write CSV")
+	}
+	cells = table.SplitLong(cells, w.headings, maxCellLength)
+	for len(w.columns) < len(cells) {
+		letters, err := excelize.ColumnNumberToName(len(w.columns) + 1)
+		if err != nil {
+			return err
+		}
+		w.columns = append(w.columns, letters)
 	}
 	b := &w.buffer
 	b.Reset()
@@ -112,7 +117,7 @@ func (w *rowWriter) WriteRow(cells []table.Cell) error {
 		case cell.Kind == table.Number && isExact(cell.Text):
 			fmt.Fprintf(b, `<c r="%s%d"><v>%s</v></c>`, w.columns[i], w.rows, cell.Text)
 		case len(cell.Text) > maxCellLength && len(utf16.Encode([]rune(cell.Text))) > maxCellLength:
-			return errors.New("a workbook's cell has room for 32,767 characters: write CSV")
+			return errors.New("a field's name is too long for a workbook's cell: write CSV")
 		default:
 			fmt.Fprintf(b, `<c r="%s%d" s="1" t="inlineStr"><is><t xml:space="preserve">`, w.columns[i], w.rows)
 			_ = xml.EscapeText(b, []byte(escapeControls(cell.Text))) // it writes to memory
