@@ -107,7 +107,7 @@ func detectText(file *source.File) Format {
 		return CoNLLU
 	case (len(file.TextFields) > 0 || file.IDField != "") && (!named || file.Label == ""):
 		return CSV // only a table has fields; but a folder may hold both kinds
-	case !named && delimited.IsHeaderLine(string(line)):
+	case delimited.IsHeaderLine(string(line), named):
 		return CSV
 	}
 	return Text

@@ -110,7 +110,8 @@ func measure(head []byte, delimiter byte, names []string) (fit fitness) {
 
 // IsHeaderLine reports whether a line is bare names between delimiters, one of them
 // a text's. Prose has spaces after its commas, longer clauses or other punctuation.
-func IsHeaderLine(line string) bool {
+// Where plain text is expected, the line also needs tabs, as spreadsheets save it, or an id.
+func IsHeaderLine(line string, expectText bool) bool {
 	const mostSpaces = 3
 	cells := strings.FieldsFunc(strings.ReplaceAll(line, `"`, ""), func(r rune) bool { return strings.ContainsRune(",;\t|", r) })
 	isProse := func(cell string) bool {
@@ -118,6 +119,9 @@ func IsHeaderLine(line string) bool {
 			strings.ContainsFunc(cell, func(r rune) bool { return unicode.IsPunct(r) && !strings.ContainsRune("_-./()#:", r) })
 	}
 	namesText := func(cell string) bool { return !strings.Contains(cell, " ") && choose.IsTextName(cell) }
+	if expectText && !strings.Contains(line, "\t") && !slices.ContainsFunc(cells, func(cell string) bool { return table.IsAmong(cell, []string{"id", source.IDKey}) }) {
+		return false
+	}
 	isOurs := len(cells) > len(table.Columns) && slices.Equal(cells[:len(table.Columns)], table.Columns) // whatever its fields are called
 	return isOurs || len(cells) > 1 && slices.ContainsFunc(cells, namesText) && !slices.ContainsFunc(cells, isProse)
 }

@@ -107,12 +107,20 @@ func topPlace(fields []graph.Field, field *choose.Field) int {
 	return choose.Find(fields, field.Name)
 }
 
+// findID passes over an "id" that is an object, as in a feed, which is then carried.
+func findID(fields []graph.Field) int {
+	if i := choose.FindID(fields); i >= 0 && !rawjson.IsObject(fields[i].Value) {
+		return i
+	}
+	return -1
+}
+
 // setID returns the place of the field that it used, or -1.
 func (r *Reader) setID(doc *graph.Document, fields []graph.Field) (place int, err error) {
 	var value []byte
 	if r.file.IDField != "" {
 		place, value = topPlace(fields, r.choice.ID), r.lookUp(fields, r.choice.ID.Path)
-	} else if place = choose.FindID(fields); place >= 0 {
+	} else if place = findID(fields); place >= 0 {
 		value = fields[place].Value
 	}
 	switch {

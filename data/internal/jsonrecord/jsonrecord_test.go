@@ -37,6 +37,18 @@ func TestRecordWithAnArrayIsNoWrapper(t *testing.T) {
 	read(`{"comments":[]}`+"\n"+`{"text":"Good","comments":[]}`, "text").Want(t, "1|Good|comments=[]")
 }
 
+func TestFeedOfAnAppStore(t *testing.T) {
+	const feed = `{"feed":{"id":{"label":"x"},"link":[{"rel":"self"}],"entry":[{"id":{"label":"7"},"content":{"label":"Slow app"}}]}}`
+	read(feed, "content.label").Want(t, `1|Slow app|id={"label":"7"}|content={"label":"Slow app"}`, `the records inside "feed.entry"`)
+	read(`{"post":{"said":"Ok","items":[{"n":1}]}}`, "post.said").Want(t, `1|Ok|post={"said":"Ok","items":[{"n":1}]}`)
+}
+
+func TestDataFrameByColumnsIsRefused(t *testing.T) {
+	for _, frame := range []string{`{"review":{"0":"Love it a lot","1":"ok"},"n":{"0":5,"1":3}}`, `{"0":{"text":"a"},"1":{"text":"b"}}`} {
+		read(frame).Want(t, "", `orient="records"`)
+	}
+}
+
 func TestSeveralTexts(t *testing.T) {
 	read(`{"id":7,"pros":"Pool","cons":"Bed","question":1}`, "pros", "cons").
 		Want(t, `7-q1|Pool|question="pros"|input_question=1`+"\n"+`7-q2|Bed|question="cons"|input_question=1`)

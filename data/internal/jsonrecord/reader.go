@@ -39,6 +39,7 @@ type Reader struct {
 	dialects []Dialect
 	paused   func() bool
 	started  bool
+	array    string // the key of the records, if the file's objects wrap them
 
 	sample    choose.Sample
 	held      []heldRecord
@@ -134,6 +135,9 @@ func (r *Reader) release() error {
 		if r.sample.Records == 1 && r.innerArray != "" && len(r.file.TextFields) == 0 && (err != nil || !choice.Named) {
 			return option.Errorf("Read.TextField", "the records seem to be inside %.60q, and not at the top of the file", r.innerArray)
 		}
+		if r.sample.Records == 1 && len(r.file.TextFields) == 0 && !choice.Named && slices.ContainsFunc(r.sample.Fields, hasRowNumber) {
+			return errors.New(`this seems to be a data frame with its row numbers as keys: in pandas, write it with orient="records"`)
+		}
 		if err != nil {
 			return err
 		}
@@ -147,6 +151,10 @@ func (r *Reader) release() error {
 		}
 	}
 	return nil
+}
+
+func hasRowNumber(f *choose.Field) bool {
+	return len(f.Path) == 2 && slices.ContainsFunc(f.Path, choose.IsNumeral)
 }
 
 // parse sets r.object, and returns the record's fields: the same, unless a dialect

@@ -5,8 +5,12 @@
 //	  {"Source": [["We"], ["0:2"]], "Target": [["the pool"], ["9:17"]],
 //	   "Polar_expression": [["loved"], ["3:8"]], "Polarity": "Positive"}]}
 //
-// Offsets count code points. Other keys are carried. An object that only wraps one
-// array of records stands for that array.
+// Offsets count code points. A polarity or an intensity is read in any case, as are POS, NEG,
+// NEU, Average and Weak. RuOpinionNE's holders AUTHOR and NULL are read as absent. A null or
+// missing text is an empty one. Other keys, of a record or of an opinion, are carried.
+//
+// An object that only wraps one array of records stands for that array, and must fit the limit
+// on a record. After a syntax error, lines can go on from the next one, but an array cannot.
 package jsonrecord
 
 import (

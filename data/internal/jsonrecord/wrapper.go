@@ -14,21 +14,22 @@ import (
 // addOrUnwrap adds a value at the top of the file, or the records that it wraps. Only a
 // file whose first value is a wrapper has any.
 func (r *Reader) addOrUnwrap(raw []byte) error {
-	layout := &r.file.Layout
-	if r.started && layout.Array == "" {
+	if r.started && r.array == "" {
 		return r.Add(raw)
 	}
 	var outer rawjson.Parser
 	members, err := outer.Members(nil, raw)
+	members, envelope := r.openEnvelope(members)
 	if err == nil && !r.started {
-		layout.Array = r.wrappedArray(members)
-		if layout.Array == "graphs" {
+		r.array = r.wrappedArray(members)
+		r.file.Layout.Array = envelope + r.array
+		if r.array == "graphs" {
 			return errors.New("this is JSON Graph Format, which is written but not read")
 		}
 	}
 	r.started = true
-	array := rawjson.Member(members, layout.Array)
-	if layout.Array == "" || !rawjson.IsArray(array) || r.wrappedArray(members) == "" {
+	array := rawjson.Member(members, r.array)
+	if r.array == "" || !rawjson.IsArray(array) || r.wrappedArray(members) == "" {
 		return r.Add(raw)
 	}
 	outer.Start(array, rawjson.Validated)
@@ -41,29 +42,44 @@ func (r *Reader) addOrUnwrap(raw []byte) error {
 	})
 }
 
+// openEnvelope returns the members of a wrapper that is an object's only value, as in
+// {"feed": {"entry": […]}}, and the start of its path. It leaves other objects alone.
+func (r *Reader) openEnvelope(members []graph.Field) (_ []graph.Field, path string) {
+	if len(members) == 1 && !r.isNamed(members[0].Name) {
+		if inner, err := new(rawjson.Parser).Members(nil, members[0].Value); err == nil && r.wrappedArray(inner) != "" {
+			return inner, members[0].Name + "."
+		}
+	}
+	return members, ""
+}
+
+// isNamed reports whether a key is a text that the user named, or leads to one.
+func (r *Reader) isNamed(key string) bool {
+	return slices.ContainsFunc(r.file.TextFields, func(name string) bool {
+		first, _, _ := strings.Cut(name, ".")
+		return choose.Spells(key, name) || choose.Spells(key, first)
+	})
+}
+
 // wrappedArray returns the key of the records inside an object, or "" if the object
 // is a record itself.
 func (r *Reader) wrappedArray(members []graph.Field) string {
 	if dialect, _, _ := r.open(members); dialect != nil || rawjson.Index(members, source.OpinionsKey) >= 0 {
 		return ""
 	}
-	if choose.FindID(members) >= 0 || r.file.IDField != "" && choose.Find(members, r.file.IDField) >= 0 {
+	if findID(members) >= 0 || r.file.IDField != "" && choose.Find(members, r.file.IDField) >= 0 {
 		return ""
 	}
 	var arrays, usual []string
 	hasMessage, hasSentence := false, false
 	for _, m := range members {
-		isNamed := slices.ContainsFunc(r.file.TextFields, func(name string) bool {
-			first, _, _ := strings.Cut(name, ".")
-			return choose.Spells(m.Name, name) || choose.Spells(m.Name, first)
-		})
 		switch kind := rawjson.FirstKind(m.Value); {
 		case kind == '{' || kind == ']' && isWrapperName(m.Name):
 			arrays = append(arrays, m.Name)
 			if isWrapperName(m.Name) {
 				usual = append(usual, m.Name)
 			}
-		case isNamed:
+		case r.isNamed(m.Name):
 			return ""
 		case !rawjson.IsString(m.Value) && !rawjson.IsNull(m.Value):
 		case m.Name == "message" || !choose.IsTextName(m.Name): // an API's reply has its own "message"
@@ -83,5 +99,5 @@ func (r *Reader) wrappedArray(members []graph.Field) string {
 }
 
 func isWrapperName(name string) bool {
-	return choose.IsTextName(name) || slices.Contains([]string{"data", "records", "items", "results", "rows"}, name)
+	return choose.IsTextName(name) || slices.Contains([]string{"data", "entry", "records", "items", "results", "rows"}, name)
 }
