@@ -4,6 +4,22 @@
 // Files count offsets in code points or tokens; the documents that this package
 // hands over count bytes. Each format is a package under data/internal, whose comment
 // specifies it.
+//
+// Standard input, .txt files and files without a known extension are recognised by their
+// start: JSON, JSONL, ASTE, ASQP, ACOS, CoNLL-U and XML, and outside .txt Parquet and Excel.
+// They are a table if a field is named, or if the first line is a header such as "stars,review",
+// which in .txt needs tabs or an id. Anything else is text. U+FFFD is an error outside UTF-8, since it
+// marks bytes that are not of the encoding. A pipe is read without waiting for 1,000 records
+// if it pauses once the text's field is named, has a usual name, or is the only one with words.
+//
+// In a folder, hidden files and Spark's _SUCCESS are skipped silently. A format that is
+// named picks out its own files, or applies to all if no extension matches it. A folder with
+// an .ann file is read as brat alone.
+//
+// If there are several files, a position comes after the file's name, as in "may.txt:3". Where
+// only some records have ids, the others get one such as "row3-5c1f09aa", with a checksum of
+// their text, so as not to take another's. A carried field that has a name of the output's
+// own is renamed, so a second "text" becomes "input_text".
 package data
 
 import (

@@ -8,6 +8,11 @@
 // earns the best, over all overlapping gold opinions, of the mean over the three
 // roles of the share of its own tokens that are in the gold one. Precision is
 // the mean earning, and recall is the same with the sides swapped.
+//
+// The tests compare SF1 with the official scorer's on 17 small cases, and on four
+// files of predictions released with PERIN (Samuel et al. 2022). Matching is not one
+// to one, so a report counts repeats and near-repeats. Under the official rule,
+// thousands of spans that each run to the end of one text make the time quadratic.
 package eval
 
 import "github.com/sentigraph/sentigraph/graph"

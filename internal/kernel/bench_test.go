@@ -63,6 +63,7 @@ func BenchmarkUnpacked(b *testing.B) {
 }
 
 // An encoder's weights do not fit in cache, so its shapes take turns over many copies.
+// The rate includes scaling back to fp32 and the bias, but not quantising the rows.
 func BenchmarkInt8(b *testing.B) {
 	for _, s := range []shape{
 		{12, 768, 3072}, {30, 768, 3072}, {200, 768, 768}, {200, 768, 3072}, {200, 3072, 768}, {200, 1024, 4096}, {200, 4096, 1024},

@@ -18,7 +18,8 @@ const (
 // AVX2 sums the products of 8 inputs of a block, a lane, in 16 bits before it
 // widens them. That cannot overflow if the lane's positive weights, and its
 // negative ones, add up to 128 at most: 128*255 < 1<<15. Rounding adds up to
-// 8 halves to laneLimit.
+// 8 halves to laneLimit. Widening costs as much as multiplying, so this pays:
+// weights keep about 7 bits, and activations, which have the outliers, keep all 8.
 const laneLimit = 124
 
 // Int8Weights is a quantised matrix W with a scale per output.

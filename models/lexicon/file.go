@@ -99,7 +99,9 @@ func appendCell(line []byte, cell string) []byte {
 // Read reads a lexicon that Write wrote, or an outside list such as VADER's or
 // AFINN's: a word and its score on each line, above 0 for a positive word, parted
 // by a tab, semicolon, comma or space. Such a list may have a header, and further
-// columns, which are ignored. Errors start with name.
+// columns, which are ignored. A repeated word gets its mean. A list is refused if most
+// of its entries are longer than two words, or if its scale has no negative side, as
+// from 1 to 9: subtract the middle first. Errors start with name.
 func Read(r io.Reader, name string) (*Lexicon, error) { return read(r, name, true) }
 
 func read(r io.Reader, name string, signed bool) (*Lexicon, error) {

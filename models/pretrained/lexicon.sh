@@ -10,6 +10,7 @@ trap 'rm -rf "$named"' EXIT
 
 # The tagger's training texts are excluded too: it would come to trust a lexicon
 # that had seen them more than new text allows.
+# XED gives 700 to 11,000 lines of film subtitles for each language but English.
 exclude=()
 for file in "$corpora"/dmaste/*/{train,dev,test}.txt "$corpora"/semeval22/*/*.json "$corpora"/goemotions/{dev,test}.tsv; do
 	exclude+=(--exclude "$file")

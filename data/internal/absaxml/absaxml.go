@@ -7,6 +7,8 @@
 //	</sentence>
 //
 // Offsets count code points. The labels have targets and polarities, but no expressions.
+// An <Opinion>'s category is carried on the opinion, and 2014's <aspectCategories> as the
+// record's field "categories". The polarity "conflict" is reported as unknown.
 package absaxml
 
 import (

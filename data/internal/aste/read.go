@@ -7,6 +7,17 @@
 //
 // Numbers count space-separated tokens from 0, and -1 or NULL is no span. An ASTE line
 // may have columns of tags, or empty ones, before its triplets, and a category after.
+//
+// ASTE has two dialects: a span lists every token, or gives its first and last, so [3, 5]
+// has two meanings. Unless the dialect is named, a file is taken to list if a span of three
+// or more numbers comes before the first such pair or within 200 lines of it. For that
+// reason, a listing writer repeats the first number, [3, 3, 5], of a pair with a gap that
+// comes before any longer span. Written tokens are also cut where a span starts or ends.
+// ASTE has no place for ids, holders, intensities or confidences.
+//
+// Where ASQP's words stand more than once, the places nearest to each other are taken. ACOS
+// gives a span's first token and the one after its last, and 0, 1 or 2 for negative, neutral
+// or positive. In both, the category is carried as the opinion's field "category".
 package aste
 
 import (

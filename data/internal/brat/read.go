@@ -7,7 +7,13 @@
 //
 // Offsets count code points. File names cannot hold every id, so our folders also have
 // an index, records.jsonl: a line for each record, with its file's name as its text,
-// its id and its carried fields.
+// its id and its carried fields. A file's name is a number and the safe characters of the
+// id, and one that the index does not list takes its name for an id.
+//
+// An event with several holders or targets is an opinion for each pair, up to 1,000. An
+// attribute Intensity has its intensity, and a note of JSON its confidence and other keys.
+// brat refuses spans that cross a line end and fragments that overlap, so the writer splits
+// the first, which the reader joins again, and merges the second.
 package brat
 
 import (

@@ -2,6 +2,14 @@
 // paragraph: "# sent_id = ", "# text = ", then a line for each token. An 11th column
 // holds the token's arcs, as "_" or "head:label|head:label", where tokens count from 1
 // and 0 is the root.
+//
+// An expression's head points to 0 with exp-Positive, exp-Negative or exp-Neutral. The heads
+// of its holders and targets point to it with holder and targ, and other tokens point to the
+// head of their own span. So an expression comes back with every pairing of its holders and
+// targets. A sentence's opinions may have 1,000,000 fragments in all.
+//
+// The tokens must spell the text; lemmas, syntax and other comments are not read. Writing
+// cuts the text at white space, and wherever a span ends inside a token (SpaceAfter=No).
 package conllu
 
 import (

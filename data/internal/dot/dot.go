@@ -1,4 +1,6 @@
 // Package dot writes Graphviz's DOT language: one digraph, with a cluster for each record.
+// Expressions are coloured and marked with their polarity, and edges carry their opinion's
+// number. Labels stop after 2,000 characters. The program dot stacks clusters from the bottom up.
 package dot
 
 import (

@@ -1,6 +1,12 @@
 // Package jgf writes JSON Graph Format, version 2: a graph a record, with a node for
 // each span and an edge from each expression to its holder and its target. The schema
-// forbids other keys, so offsets, labels and carried fields go in "metadata".
+// forbids other keys, so offsets, labels and carried fields go in "metadata":
+//
+//	graph  id, and the text as label; metadata has opinions, with each role's node, and fields
+//	node   keyed by its offsets ("9:12,28:34"), so equal spans share one; its text as label;
+//	       metadata has offsets and roles
+//	edge   relation is holder or target; metadata has the opinion's index, polarity,
+//	       intensity and confidence
 package jgf
 
 import (

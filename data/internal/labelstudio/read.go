@@ -2,6 +2,13 @@
 //
 // A task is {"data": {"text": …}, "annotations" or "predictions": [{"result": […]}]}. A
 // result is a labelled region, a region's choices, or a relation between two regions.
+//
+// Only the labels at a relation's ends matter, not its own label or direction. Of a task's
+// annotations, the ground truth is read, or else the last that was not skipped; a task with
+// none gives its prediction. Tasks that were skipped, or have neither, are left out of
+// labelled data and counted. Offsets that count in another way are converted when every
+// region then has the text that it quotes; otherwise an opinion whose region has other text is
+// dropped. JSON-MIN has no relations, and is refused.
 package labelstudio
 
 import (

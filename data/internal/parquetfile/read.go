@@ -1,6 +1,14 @@
 // Package parquetfile reads and writes Parquet. A row is a record with the keys of
 // SemEval's JSON, then the carried fields, then other_fields for those that fit no
 // column. Any other table is read for its texts.
+//
+// The first 1,000 records decide each written field's type: string, boolean, 64-bit integer,
+// double, or JSON for nested and mixed values. A later value that does not fit goes in
+// other_fields, and reading puts it back. A row group is written at 16 MiB.
+//
+// On reading, dates and times become ISO 8601 strings, maps become lists of key and value, NaN
+// becomes null, and bytes that are not UTF-8 become base64. A page of one column may have
+// 16,000,000 values and 512 MiB. A file from a pipe is stored in a temporary one first.
 package parquetfile
 
 import (

@@ -1,7 +1,22 @@
 // Command gen writes the kernel package's assembly and its Go declarations.
 //
 // Each kernel is described once, in abstract operations on unlimited registers.
-// An instruction set is a table that spells those operations.
+// An instruction set is a table that spells those operations. After a change:
+//
+//	go generate ./internal/kernel
+//	go test ./internal/kernel              # every path that this CPU has, against float64 loops
+//	go test -C internal/kernel/gen .       # the generated files are current
+//	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel
+//
+// To test AVX-512 without the hardware, build the tests with CGO_ENABLED=0 go test -c, and
+// boot Linux in Bochs (cpu: model=tigerlake) with that program as the initial RAM disk's
+// /init. Bochs 2.7 needs these kernel parameters:
+//
+//	clearcpuid=321,323,515,516,580 GODEBUG=cpu.avx512bw=off
+//
+// The first hides XSAVEC, XSAVES, protection keys and fast short moves from Linux. The second
+// turns off the AVX-512 code of Go's garbage collector, which fails there; the kernels do not
+// check that feature.
 package main
 
 import (

@@ -2,6 +2,9 @@
 // data reads: records with a label or a star rating among their fields, lines of
 // "stars #### text", and opinions, each of whose expressions is a text with its
 // polarity for a class.
+//
+// The first record that has one of these decides for its whole file or folder, and
+// records that lack it are left out. Labels that differ only in case are one class.
 package labelled
 
 import (

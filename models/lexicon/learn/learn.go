@@ -1,5 +1,20 @@
 // Package learn makes lexicons from documents, in one pass over them and in
 // memory that grows with the vocabulary alone.
+//
+// For [EM], a class's documents are a unigram mixture, λθ + (1-λ)N, of its own model θ
+// and the whole corpus's N. From the class's counts c, it repeats z = λθ / (λθ + (1-λ)N)
+// and θ ∝ cz until a step moves under 0.0001 of θ's mass. A word's row is (θ1, …, θk, N)
+// over its sum. λ is chosen from 0.1 to 1 on a held-out tenth of the documents, and is 0.9
+// with under about 300 of them. On GoEmotions' dev split:
+//
+//	λ                 MRR    macro F1
+//	by ranking        0.740  0.480
+//	by perplexity     0.720  0.420
+//	0.3               0.711  0.412
+//	1, no mixture     0.742  0.488
+//
+// The methods that start from seeds have no part-of-speech tagger, so they list nouns
+// and verbs too.
 package learn
 
 import (
