@@ -67,6 +67,9 @@ type Set struct {
 	Unlabelled []string `json:"-" toml:"unlabelled"`
 	// Limit, unless 0, is the most of their sentences to use, drawn at random.
 	Limit int `json:"limit,omitempty" toml:"limit"`
+	// RatingOdds, unless 0, divides the teacher's odds of an opinion that contradicts
+	// the rating, or the label of positive or negative, of its Unlabelled text.
+	RatingOdds float64 `json:"rating_odds,omitempty" toml:"rating_odds"`
 	// Swaps is how many copies to make of each Train sentence that has opinions,
 	// with spans of other sentences in place of some of its own, for the teacher to
 	// label. SwapSample is the share of them in an epoch; 0 means 1.
@@ -76,6 +79,8 @@ type Set struct {
 
 // maxSample bounds how many times over an epoch can hold a set.
 const maxSample = 100
+
+const maxRatingOdds = 1_000_000
 
 func (s Set) check(hasTeacher bool) error {
 	_, err := language.Parse(s.Language)
@@ -88,6 +93,8 @@ func (s Set) check(hasTeacher bool) error {
 		return fmt.Errorf("%s has both train and unlabelled files: give each kind a [[data]] of its own", s.title())
 	case s.Limit < 0 || s.Limit > 0 && len(s.Unlabelled) == 0:
 		return fmt.Errorf("the limit of %s must be positive, and goes with unlabelled files", s.title())
+	case s.RatingOdds != 0 && !(1 <= s.RatingOdds && s.RatingOdds <= maxRatingOdds && len(s.Unlabelled) > 0):
+		return fmt.Errorf("the rating_odds of %s must be from 1 to %d, and go with unlabelled files", s.title(), maxRatingOdds)
 	case s.Swaps > 0 && len(s.Train) == 0:
 		return fmt.Errorf("%s has swaps, but no train file to make them from", s.title())
 	case s.needsTeacher() && !hasTeacher:

@@ -30,6 +30,7 @@ func (t *trainer) addSoftTargets(ctx context.Context) error {
 		return err
 	}
 	var untaught []*network.Example
+	var afterTeaching []func()
 	for i, set := range t.Recipe.Sets {
 		if _, err := teacher.InStyle(set.Style); err != nil && set.needsTeacher() {
 			return fmt.Errorf("teacher %s: %w", t.Recipe.Teacher, err)
@@ -51,13 +52,24 @@ func (t *trainer) addSoftTargets(ctx context.Context) error {
 			random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 			examples = slices.Clone(examples[:set.Limit])
 		}
+		rated, err := readRatings(ctx, set)
+		if err != nil {
+			return err
+		}
+		afterTeaching = append(afterTeaching, func() { rated.weigh(examples, set.RatingOdds) })
 		t.corpus.add(examples, set.Style, sample)
 		for j := range examples {
 			untaught = append(untaught, &examples[j])
 		}
 	}
 	t.corpus.sources = append(t.corpus.sources, teacher.sources...)
-	return t.teach(ctx, teacher.Model, untaught)
+	if err := t.teach(ctx, teacher.Model, untaught); err != nil {
+		return err
+	}
+	for _, weigh := range afterTeaching {
+		weigh()
+	}
+	return nil
 }
 
 func (t *trainer) newTeacher(ctx context.Context) (*teacher, error) {
@@ -131,7 +143,7 @@ func (t *teacher) examples(texts []string) (examples []network.Example) {
 		for words := range t.Sentences(s) {
 			if whole := covered(s, words); !t.isExcluded(s, words) && !seen.Has(whole) {
 				seen.Add(whole)
-				examples = append(examples, network.Example{Words: words})
+				examples = append(examples, network.Example{Words: words, Text: s})
 			}
 		}
 	}

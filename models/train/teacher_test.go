@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/internal/network"
 )
@@ -131,5 +132,26 @@ func TestSwapsKeepEachRoleInItsPlace(t *testing.T) {
 	}
 	if distinct := slices.Compact(slices.Sorted(slices.Values(texts))); len(texts) != 100 || len(distinct) < 15 {
 		t.Errorf("got %d texts, of which %d differ; want 100, and 15 or more", len(texts), len(distinct))
+	}
+}
+
+func TestRatingsCorrectTheTeacher(t *testing.T) {
+	job := studentJob(t, 6) // all its texts have five stars
+	job.Recipe.Sets[1].RatingOdds = maxRatingOdds
+	var last []byte
+	job.OnEpoch = func(Epoch) { last, _ = os.ReadFile(job.CheckpointPath()) }
+	run(t, job)
+	m, err := network.Parse(t.Context(), last, "student")
+	check(t, err)
+	found := map[graph.Polarity]int{}
+	for _, doc := range toyDocuments()[1:] {
+		opinions, err := m.Predict(t.Context(), []string{doc.Text})
+		check(t, err)
+		for _, o := range opinions[0] {
+			found[o.Polarity]++
+		}
+	}
+	if found[graph.Negative] > 0 || found[graph.Positive] == 0 {
+		t.Errorf("the student finds %v, want praise and no complaint", found)
 	}
 }

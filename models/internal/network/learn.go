@@ -13,6 +13,8 @@ import (
 // An Example is a sentence to learn from. Its opinions' fragments count words.
 type Example struct {
 	Words []text.Word
+	// Text is the whole text that an unlabelled example is from.
+	Text string
 	relation.Gold
 	// Style names the style of the gold or the soft targets. Empty is the default one.
 	Style string

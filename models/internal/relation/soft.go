@@ -1,6 +1,9 @@
 package relation
 
 import (
+	"math"
+	"slices"
+
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/kernel"
 	"github.com/sentigraph/sentigraph/internal/nn"
@@ -25,6 +28,22 @@ func (s Scores) SoftTargets(sentences []Sentence) []SoftTargets {
 		soft.Labels, soft.Links = append(soft.Labels, s.labels.Row(i)...), append(soft.Links, s.links.Data[span.pairs.Start:span.pairs.End]...)
 	}
 	return targets
+}
+
+// Doubting divides by odds each expression's odds of being there with the given polarity.
+func (s SoftTargets) Doubting(polarity graph.Polarity, odds float32) SoftTargets {
+	expressions := slices.Clone(s.Spans[graph.Expression])
+	s.Spans[graph.Expression], s.Labels = expressions, slices.Clone(s.Labels)
+	for i, span := range expressions {
+		// The expressions have the last rows.
+		logits := s.Labels[len(s.Labels)-(len(expressions)-i)*labelColumns:][polarityColumn:intensityColumn]
+		shares := slices.Clone(logits)
+		kernel.Softmax(shares)
+		lost := span.Probability * shares[polarity] * (1 - 1/odds)
+		expressions[i].Probability = (span.Probability - lost) / (1 - lost)
+		logits[polarity] -= float32(math.Log(float64(odds)))
+	}
+	return s
 }
 
 // SoftLoss is Loss for scores of the soft targets' own spans. An expression counts as
