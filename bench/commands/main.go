@@ -5,6 +5,15 @@
 //
 //	go run ./commands -binary ../sentigraph -corpora ../../shared/corpora
 //
+// The first table gives each task's seconds as a command and as a Go call, and its peak
+// memory, on inputs from one sentence to 100,000 records. The call works from file to
+// file, with its model already loaded. The second gives the cost of one text of 2 MB,
+// and how many times that of a tenth as much it is: time in step with the input gives
+// 10x, or less where the start of the process counts.
+//
+// extract and lexicon read the texts, and the other commands the opinions that tiny
+// finds in them. summarize groups by spelling, and lexicon's classes are arbitrary.
+//
 // Every measurement is a process of its own. So is the making of each input, since a
 // child's peak memory starts from its parent's.
 package main
