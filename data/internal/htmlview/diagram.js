@@ -55,10 +55,10 @@ const middle = (box) => (box.left + box.right) / 2;
 
 class Diagram {
   // The opinions' offsets count from `offset` characters before the text.
-  constructor(text, offset, opinions) {
+  constructor(text, dir, offset, opinions) {
     this.offset = offset;
     this.opinions = opinions;
-    this.text = element("p", { class: "text", dir: "auto", lang: "" }, text);
+    this.text = element("p", { class: "text", dir, lang: "" }, text);
     this.drawing = shape("svg", { "aria-hidden": true });
     this.node = element("div", { class: "diagram" }, this.drawing, this.text);
   }

@@ -23,6 +23,14 @@ var (
 	htmlStyle string
 	//go:embed diagram.js
 	htmlDiagramScript string
+	//go:embed text.js
+	htmlTextScript string
+	//go:embed records.js
+	htmlRecordsScript string
+	//go:embed address.js
+	htmlAddressScript string
+	//go:embed cards.js
+	htmlCardsScript string
 	//go:embed page.js
 	htmlPageScript string
 )
@@ -32,7 +40,8 @@ var (
 func NewWriter(w io.Writer) sink.Writer {
 	// A browser hashes them without the carriage returns that a checkout may add.
 	style := strings.ReplaceAll(htmlStyle, "\r", "")
-	script := strings.ReplaceAll(htmlDiagramScript+htmlPageScript, "\r", "")
+	script := htmlDiagramScript + htmlTextScript + htmlRecordsScript + htmlAddressScript + htmlCardsScript + htmlPageScript
+	script = strings.ReplaceAll(script, "\r", "")
 	page := strings.NewReplacer(
 		"{{style}}", style, "{{style hash}}", policyHash(style),
 		"{{script}}", script, "{{script hash}}", policyHash(script),

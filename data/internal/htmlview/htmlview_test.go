@@ -100,18 +100,18 @@ func TestHTMLRecordsHoldNoMarkup(t *testing.T) {
 
 // A view is a page that is open in a browser.
 type view struct {
-	*testing.T
+	testing.TB
 	tab context.Context
 }
 
-func openView(t *testing.T, tab context.Context, page []byte) view {
+func openView(t testing.TB, tab context.Context, page []byte) view {
 	path := filepath.Join(t.TempDir(), "view.html")
 	if err := os.WriteFile(path, page, 0o666); err != nil {
 		t.Fatal(err)
 	}
 	v := view{t, tab}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	v.do(chromedp.EmulateViewport(1000, 630), chromedp.Navigate(address.String()))
+	v.do(chromedp.EmulateViewport(1000, 670), chromedp.Navigate(address.String()))
 	return v
 }
 
@@ -127,6 +127,8 @@ func (v view) do(steps ...chromedp.Action[chromedp.Void]) {
 const viewHelpers = `
 	const all = (selector) => [...document.querySelectorAll(selector)];
 	const texts = (selector) => all(selector).map((e) => e.textContent).join("|");
+	const seen = (selector) => all(selector).filter((e) => e.checkVisibility()).map((e) => e.textContent.trim()).join("|");
+	const found = () => [...CSS.highlights.get("found")].join("|");
 	const box = (e) => e.getBoundingClientRect();
 	const under = (shape) => {
 		const text = shape.closest(".diagram").querySelector(".text").firstChild, b = box(shape), range = new Range();
@@ -198,6 +200,8 @@ func TestHTMLInABrowser(t *testing.T) {
 		v.want(`texts(".text")`, viewMarkup+"|=1+1 was great\r\n\x00\u2028|")
 		v.want(`texts("h2, .value")`, viewMarkup+"|"+viewMarkup+"|12345678901234567891|2|3")
 		v.want(`texts("li")`, `− negative <b>"deluxe"</b>: “\ meh </script>” → room & bar`)
+		v.do(chromedp.Click(chromedp.CSS("article a")))
+		v.want(`texts("h2")`, viewMarkup)
 		v.want(`document.title`, "Opinions · sentigraph")
 	})
 
@@ -213,7 +217,7 @@ func TestHTMLInABrowser(t *testing.T) {
 		v.do(chromedp.SendKeys(chromedp.CSS("[name=query]"), "HABITACION\r"))
 		v.want(`texts("#status, h2")`, "2 opinions in 1 of 4 texts|r2")
 		v.set("query", "(tw")
-		v.want(`texts("h2") + [...CSS.highlights.get("found")]`, "r4(tw")
+		v.want(`texts("h2") + found()`, "r4(tw")
 		v.set("query", "we")
 		v.set("scope", "holder")
 		v.want(`marked(".span.target")`, "the pool|the garden")
@@ -223,8 +227,17 @@ func TestHTMLInABrowser(t *testing.T) {
 		v.set("confidence", "86")
 		v.want(`texts("li .expression")`, "never worked|بطيئة")
 		v.set("query", "absent")
-		v.want(`texts("main")`, "Nothing matches the search and filters.")
+		v.want(`seen("main p")`, "Nothing matches the search and filters. Clear them")
 	})
+
+	t.Run("column filters", func(t *testing.T) { testColumnFilters(t, tab) })
+	t.Run("many values", func(t *testing.T) { testManyValues(t, tab) })
+	t.Run("address", func(t *testing.T) { testAddress(t, tab) })
+	t.Run("scripts", func(t *testing.T) { testScripts(t, tab) })
+	for _, width := range []int64{320, 375, 1280} {
+		t.Run(fmt.Sprint("still header at ", width), func(t *testing.T) { testStillHeader(t, tab, width) })
+		t.Run(fmt.Sprint("keyboard at ", width), func(t *testing.T) { testKeyboard(t, tab, width) })
+	}
 
 	t.Run("pages", func(t *testing.T) {
 		docs := make([]graph.Document, 1010)
@@ -232,10 +245,10 @@ func TestHTMLInABrowser(t *testing.T) {
 			docs[i] = viewDocument(fmt.Sprint("id", i), "Nice bed.", viewOpinion{"", "bed", "Nice", graph.Positive, 0})
 		}
 		v := openView(t, tab, writeView(t, docs...))
-		v.do(chromedp.Click(chromedp.CSS("#next")))
-		v.want(`[all("h2")[0].textContent, all("article").length, texts("#pages")]`, "id50,50,21")
-		v.do(chromedp.SendKeys(chromedp.CSS("#page"), "99\r"))
-		v.want(`[all("h2")[0].textContent, all("article").length, all("#next")[0].disabled]`, "id1000,10,true")
+		v.do(chromedp.Click(chromedp.CSS("#head .next")))
+		v.want(`[all("h2")[0].textContent, all("article").length, texts("#head .pages")]`, "id50,50,21")
+		v.do(chromedp.SendKeys(chromedp.CSS("#head input"), "99\r"))
+		v.want(`[all("h2")[0].textContent, all("article").length, all("#head .next")[0].ariaDisabled]`, "id1000,10,true")
 		v.set("query", "id777")
 		v.want(`texts("h2")`, "id777")
 	})
@@ -254,7 +267,7 @@ func TestHTMLInABrowser(t *testing.T) {
 	})
 
 	t.Run("empty and cut short", func(t *testing.T) {
-		openView(t, tab, writeView(t)).want(`texts("#status, main")`, "0 opinions in 0 texts|There are no texts.")
+		openView(t, tab, writeView(t)).want(`seen("#status, main p, .pager, #where")`, "0 opinions in 0 texts|There are no texts.")
 		page := writeView(t, viewSample()...)
 		openView(t, tab, page[:len(page)-100]).want(`texts("#status").includes("cut short")`, true)
 	})
