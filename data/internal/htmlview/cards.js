@@ -15,7 +15,7 @@ function drawCards(container, matches, state) {
     const dir = direction(record.text);
     return element("article", {}, describeRecord(record, state), passages(record.text, opinions).flatMap(({ start, end, opinions }) => {
       const diagram = new Diagram(record.text.slice(start, end), dir, start, opinions);
-      diagram.items = opinions.map((o) => ({ node: describeOpinion(record.text, o), opinions: [o] }));
+      diagram.items = opinions.map((o) => ({ node: describeOpinion(record.text, dir, o), opinions: [o] }));
       diagrams.push(diagram);
       return [diagram.node, element("ul", { class: "opinions" }, diagram.items.map((item) => item.node))];
     }));
@@ -63,20 +63,24 @@ function describeRecord({ id, fields }, state) {
 }
 
 function describeField([name, value], state) {
-  const label = isolated(name), content = isolated(value, { class: "value" });
-  if (value.length > LONGEST_OPEN_FIELD) return element("details", { class: "long" }, element("summary", {}, label), content);
+  const isLong = value.length > LONGEST_OPEN_FIELD;
+  const label = isolated(name), content = isolated(value, { class: isLong ? "long value" : "value" });
+  if (isLong) return element("details", {}, element("summary", {}, label), content);
   // The link is a shortcut for a pointer. A keyboard has the header's lists, and is spared a stop at each value.
   const link = { href: addressOf(withValue(state, name, value)), tabindex: -1, title: "Show only the texts with this value" };
-  return element("span", {}, label, " ", element("a", link, content));
+  return element("span", { dir: label.dir }, label, " ", element("a", link, content));
 }
 
-function describeOpinion(text, opinion) {
+function describeOpinion(text, dir, opinion) {
   const { polarity, intensity, confidence } = opinion;
-  const part = (role, before, after) => opinion[role].length ? [before, isolated(spanText(text, opinion[role]), { class: role }), after] : [];
+  const part = (role, before, after) => {
+    const words = spanText(text, opinion[role]);
+    return words && [" ", element("span", {}, before, isolated(words, { class: role, dir: quotedDirection(words, dir) }), after)];
+  };
   return element("li", { class: polarity, tabindex: 0 },
     element("b", {}, `${SIGNS[polarity]} ${intensity}${polarity}`),
-    part("holder", " ", ":"), part("expression", " “", "”"), part("target", " → ", ""),
-    confidence ? ` · ${Math.round(confidence * 100)}%` : []);
+    part("holder", "", ":"), part("expression", "“", "”"), part("target", "→ ", ""),
+    confidence && [" ", element("span", {}, `· ${Math.round(confidence * 100)}%`)]);
 }
 
 // dimOthers dims, while a label or a drawn mark is pointed at, those that share no opinion with it.

@@ -30,7 +30,7 @@ func manyReviews(n int) []graph.Document {
 		doc := sample[i%len(sample)]
 		doc = graph.Document{ID: fmt.Sprint("id", i), Text: doc.Text, Opinions: []graph.Opinion{doc.Opinions[0]}}
 		doc.Opinions[0].Confidence = float64(i%100+1) / 100
-		doc = withColumns(doc, "stars", i%5+1, "user", i, strings.Repeat("a long name ", 9), strings.Repeat("w", 70))
+		doc = withColumns(doc, "stars", i%5+1, "user", i, strings.Repeat("name", 20), strings.Repeat("w", 70))
 		for column := range 12 {
 			doc = withColumns(doc, fmt.Sprint("answer ", column), i%(column+2))
 		}
@@ -142,7 +142,7 @@ func testAddress(t *testing.T, tab context.Context) {
 
 func testScripts(t *testing.T, tab context.Context) {
 	v := openView(t, tab, writeView(t,
-		viewDocument("brand", "iPhone الجديد رائع جدا!", viewOpinion{"", "iPhone الجديد", "رائع جدا", graph.Positive, 0}),
+		viewDocument("brand", "WhatsApp الجديد رائع جدا!", viewOpinion{"", "WhatsApp الجديد", "رائع جدا", graph.Positive, 0}),
 		viewDocument("greeting", "مرحبا, the room was lovely"),
 		viewDocument("vowels", "الخِدْمَةُ مُمْتَـــازَةٌ أَبَدًا"),
 		viewDocument("bare", "12345678901234567890 الخدمة"),
@@ -150,8 +150,8 @@ func testScripts(t *testing.T, tab context.Context) {
 		viewDocument("chinese", "房间很干净，但是服务太慢了"),
 		viewDocument("others", "😍 한국 Cafe\u0301  ΟΔΟΣ ｶﾞｽ")))
 	v.want(`all(".text").map((e) => getComputedStyle(e).direction)`, "rtl,ltr,rtl,rtl,rtl,ltr,ltr")
-	v.want(`box(all(".tint")[0]).left > box(all(".positive .tint")[0]).left && all("li .target")[0].dir`, "auto")
-	v.want(`marked(".span")`, "iPhone الجديد|رائع جدا")
+	v.want(`box(all(".tint")[0]).left > box(all(".positive .tint")[0]).left && all("li .target")[0].dir`, "rtl")
+	v.want(`marked(".span")`, "WhatsApp الجديد|رائع جدا")
 	for _, search := range []struct{ query, ids, found string }{
 		{"الخدمة", "vowels|bare", "الخِدْمَةُ|الخدمة"},
 		{"ابدا ممتازة", "vowels", "أَبَدًا|مُمْتَـــازَةٌ"},
@@ -194,7 +194,7 @@ func testStillHeader(t *testing.T, tab context.Context, width int64) {
 	v.do(chromedp.MouseEvent(chromedp.MouseReleased, x(0.3), y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
 	v.want(`location.hash`, "#confidence=30")
 
-	v.choose("column", `"`+strings.Repeat("a long name ", 9)[:58]+"…")
+	v.choose("column", strings.Repeat("name", 20)[:59]+"…")
 	v.choose("value", strings.Repeat("w", 59)+"… (781)")
 	v.want(`all("#conditions a").length`, 1)
 	stillAt("781 opinions in 781 of 1,100 texts")

@@ -155,9 +155,10 @@ class Diagram {
       if (boxes.length > 1) parts.push(shape("path", { class: "gap", d: `M${from} ${y + BAR / 2}H${to}` }));
       for (const box of boxes) {
         const x = box.left, width = box.right - box.left;
+        const inset = width > 2 * LETTER ? 1 : 0; // parts neighbours in a script without spaces
         parts.push(
           shape("rect", { class: "tint", x: x - 1, y: this.top(row), width: width + 2, height: TINT, rx: 4 }),
-          shape("rect", { class: "bar", x, y, width, height: BAR, rx: 3 }),
+          shape("rect", { class: "bar", x: x + inset, y, width: width - 2 * inset, height: BAR, rx: 3 }),
         );
         const label = box === widest && width >= name.length * LETTER ? name : name[0].toUpperCase();
         if (width >= LETTER) parts.push(shape("text", { class: "label", x: middle(box), y: y + BAR - 3.5 }, label));

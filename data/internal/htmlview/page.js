@@ -35,7 +35,7 @@ function filter() {
   byId("nothing").hidden = matches.length > 0 || !records.length;
   listValues(selection.values);
   byId("conditions").replaceChildren(...[...state.where].map(([name, value]) =>
-    element("a", { href: addressOf(withValue(state, name)), title: "Remove this filter" },
+    element("a", { href: addressOf(withValue(state, name)), dir: direction(name), title: "Remove this filter" },
       isolated(choice(name)), " = ", isolated(choice(value), { class: "value" }), " ×")));
   turnTo(state.page);
 }

@@ -4,14 +4,23 @@
 const MOST_HIGHLIGHTS = 2000;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
+// directionsOf counts a text's letters that run each way.
+function directionsOf(text) {
+  const letters = { ltr: 0, rtl: 0 };
+  for (const [letter] of text.matchAll(/\p{L}/gu)) letters[RIGHT_TO_LEFT.test(letter) ? "rtl" : "ltr"]++;
+  return letters;
+}
+
 // direction is that of most of the letters. A browser goes by the first, which
 // in an Arabic review is often that of a Latin name.
 function direction(text) {
   if (!RIGHT_TO_LEFT.test(text)) return "ltr";
-  let lead = 0;
-  for (const [letter] of text.matchAll(/\p{L}/gu)) lead += RIGHT_TO_LEFT.test(letter) ? 1 : -1;
-  return lead > 0 ? "rtl" : lead < 0 ? "ltr" : "auto";
+  const { ltr, rtl } = directionsOf(text);
+  return rtl > ltr ? "rtl" : ltr > rtl ? "ltr" : "auto";
 }
+
+// quotedDirection keeps a quoted part's words in the order that they have in their text.
+const quotedDirection = (part, textDirection) => (directionsOf(part)[textDirection] ? textDirection : direction(part));
 
 // Accents, Hebrew and Arabic vowel marks, the Arabic stretching stroke, and invisible characters.
 const IGNORED = /(?=\p{M})[\u0300-\u036f\u0591-\u05c7\u0610-\u06ed\u0898-\u08ff]|[\u0640\p{Default_Ignorable_Code_Point}]/gu;
