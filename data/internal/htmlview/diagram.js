@@ -152,7 +152,7 @@ class Diagram {
     const parts = [shape("title", {}, name)];
     for (const { row, from, to, level, boxes } of stretches) {
       const y = this.top(row) + TINT + 1 + level * LANE;
-      if (boxes.length > 1) parts.push(shape("path", { class: "gap", d: `M${from} ${y + BAR / 2}H${to}` }));
+      if (boxes.length > 1) parts.push(shape("path", { class: "gap", d: `M${from + 2} ${y + BAR / 2}H${to - 2}` }));
       for (const box of boxes) {
         const x = box.left, width = box.right - box.left;
         const inset = width > 2 * LETTER ? 1 : 0; // parts neighbours in a script without spaces
@@ -160,7 +160,7 @@ class Diagram {
           shape("rect", { class: "tint", x: x - 1, y: this.top(row), width: width + 2, height: TINT, rx: 4 }),
           shape("rect", { class: "bar", x: x + inset, y, width: width - 2 * inset, height: BAR, rx: 3 }),
         );
-        const label = box === widest && width >= name.length * LETTER ? name : name[0].toUpperCase();
+        const label = box === widest && width - 2 * inset >= name.length * LETTER ? name : name[0].toUpperCase();
         if (width >= LETTER) parts.push(shape("text", { class: "label", x: middle(box), y: y + BAR - 3.5 }, label));
       }
     }
