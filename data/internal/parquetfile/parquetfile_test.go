@@ -36,3 +36,11 @@ func TestBytesThatAreNoTextSpoilOneRow(t *testing.T) {
 	}
 	datatest.Read(Read, out.String(), source.Options{}).Want(t, "2|tea", "record 1: the bytes are not text")
 }
+
+func TestColumnsOfOneNameAreRefused(t *testing.T) {
+	var out strings.Builder
+	if err := parquet.Write(&out, []struct{ ColumnA, ColumnB string }{{"a", "b"}}); err != nil {
+		t.Fatal(err)
+	}
+	datatest.Read(Read, strings.ReplaceAll(out.String(), "ColumnB", "ColumnA"), source.Options{}).Want(t, "", `two columns are named "ColumnA"`)
+}

@@ -60,6 +60,13 @@ func Read(file *source.File) error {
 	if err := checkSizes(stored, content.Metadata()); err != nil {
 		return err
 	}
+	named := map[string]bool{}
+	for _, column := range content.Root().Columns() {
+		if named[column.Name()] {
+			return fmt.Errorf("two columns are named %.60q: rename one", column.Name())
+		}
+		named[column.Name()] = true
+	}
 	r := reader{records: jsonrecord.NewReader(file), assembler: newAssembler(content.Root())}
 	if _, ours := content.Lookup(parquetMarker); ours {
 		r.records.Prepare = spliceOverflow
