@@ -48,14 +48,10 @@ type Run = network.Run
 // whether it is ModelLabelled.
 type Source = network.Source
 
-// Provenance is what a model's file says that it learned from: its History, and
-// whether it HasLexicon, whose own sources are not recorded.
+// Provenance is what a model's file says of it: its Config, EncoderDigest and
+// Fingerprint, its History, the sketch of the sentences that it has Seen, and whether
+// it HasLexicon, whose own sources are not recorded.
 type Provenance = network.Provenance
-
-// ParseConfig reads a model's shape without loading the model or its encoder.
-func ParseConfig(content []byte, name string) (Config, error) {
-	return network.ParseConfig(content, name)
-}
 
 // ParseProvenance reads a model's file without loading the model or its encoder.
 func ParseProvenance(content []byte, name string) (Provenance, error) {

@@ -40,12 +40,14 @@ func (m *Model) current() *network.Model {
 	return &n
 }
 
-// Load reads a model's file, and fetches its encoder if that is not on disk.
+// Load reads a model's file, and fetches its encoder if that is not on disk. It refuses
+// a damaged file, and an encoder other than the one that the model was trained with.
 func Load(ctx context.Context, path string, options ...Option) (*Model, error) {
 	return wrap(network.Load(ctx, path, options...))
 }
 
-// Parse is Load for a file's content. Errors call the model name.
+// Parse is Load for a file's content. Errors call the model name, and a local
+// encoder is looked for as if that were the file's path.
 func Parse(ctx context.Context, content []byte, name string, options ...Option) (*Model, error) {
 	return wrap(network.Parse(ctx, content, name, options...))
 }
@@ -74,8 +76,10 @@ func (m *Model) InStyle(name string) (*Model, error) {
 // Style returns the style that the model follows. It has no name if the model has no styles.
 func (m *Model) Style() Style { return m.current().Style() }
 
-// Fingerprint identifies the model's configuration, style and weights.
+// Fingerprint identifies all that decides the model's opinions: its weights, Config,
+// Lexicon, encoder and style, and the build of the program.
 func (m *Model) Fingerprint() string { return m.current().Fingerprint() }
 
-// Write writes the model's file, with weights of 16 bits.
+// Write writes the model's file, with weights of 16 bits. A local encoder's path is
+// given from where the model was loaded.
 func (m *Model) Write(w io.Writer) error { return m.current().Write(w) }

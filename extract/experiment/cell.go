@@ -49,7 +49,7 @@ func (j *Job) restoreCells(r *run) (pending []task) {
 func (j *Job) restoreCell(r *run, t task) bool {
 	record, predictions := j.cellPaths(r, t)
 	content, err := os.ReadFile(record)
-	if err != nil || json.Unmarshal(content, t.cell) != nil || t.cell.TestSHA256 != t.test.sha256 || t.cell.Style != t.test.styleAmong(r.start.styles) {
+	if err != nil || json.Unmarshal(content, t.cell) != nil || t.cell.TestSHA256 != t.test.sha256 || t.cell.Style != t.test.styleAmong(r.start.Config.Styles) {
 		return false
 	}
 	hash, err := hashFiles(predictions)
@@ -67,7 +67,7 @@ func (t task) score(predictions string) error {
 
 func (j *Job) fillCell(ctx context.Context, r *run, t task, model extract.Model, history []models.Run) (err error) {
 	record, predictions := j.cellPaths(r, t)
-	style := t.test.styleAmong(r.start.styles)
+	style := t.test.styleAmong(r.start.Config.Styles)
 	if styled, ok := model.(*models.Model); ok {
 		if model, err = styled.InStyle(style); err != nil {
 			return fmt.Errorf("system %s, tested on %s: %w", r.system.Name, t.test.Name, err)

@@ -2,8 +2,8 @@
 // systems on some sets, tests them on others, and averages over seeds.
 //
 // A plan that would leak is refused before anything is trained. Each model and
-// cell is kept under a hash of what it was made from, so a stopped job goes on
-// where it was, and only what a changed input affects is run again.
+// cell is kept under a fingerprint of its inputs and of the program, so a stopped job
+// goes on where it was, and only what a change affects is run again.
 package experiment
 
 import (

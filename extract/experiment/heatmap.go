@@ -23,7 +23,7 @@ func (t *Table) WriteHeatMap(w io.Writer, format string) error {
 	}
 	var rows []string
 	for _, row := range slices.Backward(t.Rows) {
-		rows = append(rows, row.System+", "+row.Training)
+		rows = append(rows, row.label()+", "+row.Training)
 	}
 
 	p := plot.New()

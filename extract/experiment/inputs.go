@@ -16,6 +16,7 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/sketch"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/train"
 	"github.com/sentigraph/sentigraph/option"
@@ -93,7 +94,7 @@ type labelledFile struct {
 	path   string
 	docs   []graph.Document
 	source models.Source
-	texts  map[string]bool
+	seen   *sketch.Sketch
 }
 
 func (in *inputs) file(path, use string) (*labelledFile, error) {
@@ -103,7 +104,10 @@ func (in *inputs) file(path, use string) (*labelledFile, error) {
 		if err != nil {
 			return nil, err
 		}
-		in.files[path] = &labelledFile{path, docs, source, distinctiveTexts(docs)}
+		in.files[path] = &labelledFile{path, docs, source, new(sketch.Sketch)}
+		for _, doc := range docs {
+			in.files[path].seen.Add(doc.Text)
+		}
 	}
 	return in.files[path], nil
 }

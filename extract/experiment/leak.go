@@ -1,17 +1,16 @@
 package experiment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/language"
 
-	"github.com/sentigraph/sentigraph/graph"
-	"github.com/sentigraph/sentigraph/internal/text"
+	"github.com/sentigraph/sentigraph/internal/sketch"
 	"github.com/sentigraph/sentigraph/models"
 )
 
@@ -19,11 +18,11 @@ import (
 // might have seen, what it is tested on.
 var ErrLeak = errors.New("it would leak")
 
-// Published splits share a few sentences by chance, most of them short.
-const (
-	distinctiveWords = 5
-	maxSharedShare   = 0.1
-)
+// Published splits share a few sentences by chance, even without the short ones that a
+// sketch leaves out.
+const maxSharedShare = 0.1
+
+func isTooMany(shared, of int) bool { return float64(shared) > maxSharedShare*float64(of) }
 
 // A heldOutFile is one that a model must not have learned from. Its role says why, as
 // in "the test file".
@@ -44,22 +43,49 @@ func (in *inputs) leak(r *run, test *testFile, crosslingual bool) (string, error
 		inherited = append(inherited, earlier.Sources...)
 	}
 	for _, s := range heldOut {
-		for _, file := range r.files {
-			if file.source.Digest == s.source.Digest {
-				return fmt.Sprintf("the %s file %s is %s", file.source.Use, file.path, s.role), nil
-			}
-			if n := countShared(file.texts, s.texts); float64(n) > maxSharedShare*float64(min(len(file.texts), len(s.texts))) {
-				return fmt.Sprintf("the %s file %s shares %d texts with %s, %s", file.source.Use, file.path, n, s.path, s.role), nil
-			}
-		}
-		if i := slices.IndexFunc(inherited, func(source models.Source) bool { return source.Digest == s.source.Digest }); i >= 0 {
-			return fmt.Sprintf("the model %s had %s, %s, as a %s file", r.start.name, s.path, s.role, inherited[i].Use), nil
+		if reason := cmp.Or(s.inOneFile(r, inherited), s.amongSentences(r)); reason != "" {
+			return reason, nil
 		}
 	}
 	if !crosslingual {
 		return "", nil
 	}
 	return languageLeak(r, inherited, baseLanguage(test.Language)), nil
+}
+
+// inOneFile looks for a file that is, or overlaps, the held-out one.
+func (s heldOutFile) inOneFile(r *run, inherited []models.Source) string {
+	for _, file := range r.files {
+		if file.source.Digest == s.source.Digest {
+			return fmt.Sprintf("the %s file %s is %s", file.source.Use, file.path, s.role)
+		}
+		if n := s.seen.Shared(file.seen); isTooMany(n, min(file.seen.Len(), s.seen.Len())) {
+			return fmt.Sprintf("the %s file %s shares %d texts with %s, %s", file.source.Use, file.path, n, s.path, s.role)
+		}
+	}
+	if i := slices.IndexFunc(inherited, func(source models.Source) bool { return source.Digest == s.source.Digest }); i >= 0 {
+		return fmt.Sprintf("the model %s had %s, %s, as a %s file", r.start.name, s.path, s.role, inherited[i].Use)
+	}
+	return ""
+}
+
+// amongSentences looks for the held-out sentences in all that the run's model will have seen.
+func (s heldOutFile) amongSentences(r *run) string {
+	all := []*sketch.Sketch{r.start.seen}
+	for _, file := range r.files {
+		all = append(all, file.seen)
+	}
+	earlier, together := s.seen.Shared(r.start.seen), s.seen.Shared(all...)
+	who, n := "the train and dev files together have", together
+	switch {
+	case isTooMany(earlier, min(r.start.seen.Len(), s.seen.Len())):
+		who, n = fmt.Sprintf("the model %s or its teachers saw", r.start.name), earlier
+	case !isTooMany(together, s.seen.Len()):
+		return ""
+	case earlier > 0:
+		who = fmt.Sprintf("the past of the model %s and %s", r.start.name, who)
+	}
+	return fmt.Sprintf("%s %d of the %d sentences of %s, %s", who, n, s.seen.Len(), s.path, s.role)
 }
 
 func languageLeak(r *run, inherited []models.Source, tested string) string {
@@ -136,35 +162,3 @@ func baseLanguage(code string) string {
 }
 
 func sameLanguage(a, b Set) bool { return baseLanguage(a.Language) == baseLanguage(b.Language) }
-
-// distinctiveTexts returns the sentences that two files would not share by
-// chance, whatever their case and spacing.
-func distinctiveTexts(docs []graph.Document) map[string]bool {
-	texts := map[string]bool{}
-	for _, doc := range docs {
-		for sentence := range text.Sentences(text.Words(doc.Text)) {
-			var words []string
-			for _, word := range sentence {
-				if word.Kind != text.Punctuation {
-					words = append(words, strings.ToLower(word.Form))
-				}
-			}
-			if len(words) >= distinctiveWords {
-				texts[strings.Join(words, " ")] = true
-			}
-		}
-	}
-	return texts
-}
-
-func countShared(a, b map[string]bool) (n int) {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	for s := range a {
-		if b[s] {
-			n++
-		}
-	}
-	return n
-}

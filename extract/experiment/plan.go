@@ -16,6 +16,8 @@ import (
 type Plan struct {
 	// Name is that of the table's files.
 	Name string `toml:"-"`
+	// Note is printed under the table, for what its readers should know of the method.
+	Note string `toml:"note"`
 	// Test names the sets to test on, and OptionalTest those to add if their files exist.
 	Test         []string `toml:"test"`
 	OptionalTest []string `toml:"optional_test"`
@@ -106,6 +108,8 @@ func (p *Plan) check() error {
 	switch {
 	case len(p.Test) == 0:
 		return errors.New(`there is nothing to test on: give test = ["SET"]`)
+	case !regexp.MustCompile(`^[\pL\pM\pN _.,;:'+()-]*$`).MatchString(p.Note):
+		return errors.New("the note may have only letters, digits, spaces and _.,;:'+()-")
 	case len(p.Systems) == 0:
 		return errors.New("there is nothing to test: give a [[system]]")
 	case len(p.Seeds) == 0 || len(slices.Compact(slices.Sorted(slices.Values(p.Seeds)))) < len(p.Seeds):

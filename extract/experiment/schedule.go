@@ -2,14 +2,18 @@ package experiment
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/sentigraph/sentigraph/internal/checksum"
+	"github.com/sentigraph/sentigraph/internal/encoder"
+	"github.com/sentigraph/sentigraph/internal/fingerprint"
+	"github.com/sentigraph/sentigraph/internal/hub"
+	"github.com/sentigraph/sentigraph/internal/sketch"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 	"github.com/sentigraph/sentigraph/models/pretrained"
@@ -22,7 +26,8 @@ type run struct {
 	start  *startingPoint
 	recipe train.Recipe // the system's, with its seed and sets
 	files  []labelledFile
-	// folder is named by a hash of all of the above, so changed inputs get a new one.
+	// folder is named by a fingerprint of all of the above, so changed inputs, or
+	// another build, get a new one.
 	folder string
 	tasks  []task
 }
@@ -39,13 +44,14 @@ type startingPoint struct {
 	name    string
 	content []byte
 	models.Provenance
-	styles []models.Style
-	// hashes are of that model, its lexicon and its encoder's folder.
-	hashes []string
+	// seen has the sentences that the model and its teachers saw.
+	seen *sketch.Sketch
+	// digests are of that model, the system's lexicon and a local encoder.
+	digests []string
 }
 
 func readStartingPoint(s *System) (start *startingPoint, err error) {
-	start = &startingPoint{name: cmp.Or(s.Init, s.Pretrained)}
+	start = &startingPoint{name: cmp.Or(s.Init, s.Pretrained), seen: new(sketch.Sketch)}
 	if start.name != "" {
 		if start.content, err = pretrained.Read(start.name); err != nil {
 			return nil, err
@@ -53,28 +59,28 @@ func readStartingPoint(s *System) (start *startingPoint, err error) {
 		if start.Provenance, err = models.ParseProvenance(start.content, start.name); err != nil {
 			return nil, err
 		}
-		config, err := models.ParseConfig(start.content, start.name)
-		if err != nil {
-			return nil, err
+		if start.seen, err = sketch.Parse(start.Seen); err != nil {
+			return nil, fmt.Errorf("model %s: %w", start.name, err)
 		}
-		start.styles, start.hashes = config.Styles, append(start.hashes, fmt.Sprintf("%x", sha256.Sum256(start.content)))
+		start.digests = append(start.digests, start.Fingerprint)
 	}
-	var paths []string
 	if s.Lexicon != "" {
 		if _, err := lexicon.Load(s.Lexicon); err != nil {
 			return nil, err
 		}
-		paths = append(paths, s.Lexicon)
-	}
-	if s.Model != nil && exists(s.Model.Encoder.Name) {
-		paths = append(paths, s.Model.Encoder.Name)
-	}
-	for _, path := range paths {
-		hash, err := hashFiles(path)
+		sum, err := checksum.OfFile(s.Lexicon)
 		if err != nil {
 			return nil, err
 		}
-		start.hashes = append(start.hashes, hash)
+		start.digests = append(start.digests, sum.String())
+	}
+	// A model that has its encoder's digest runs with no other.
+	if config := cmp.Or(s.Model, &start.Config).Encoder; start.EncoderDigest == "" && exists(config.Name) {
+		digest, err := encoder.Digest(context.Background(), config, &hub.Client{Offline: true})
+		if err != nil {
+			return nil, err
+		}
+		start.digests = append(start.digests, digest)
 	}
 	return start, nil
 }
@@ -94,7 +100,7 @@ type schedule struct {
 }
 
 func newSchedule(p *Plan, taskFolder string, notify func(string)) (s *schedule, err error) {
-	s = &schedule{plan: p, table: Table{Plan: p.Name, Sets: slices.Clone(p.Test)}, byFolder: map[string]*run{}}
+	s = &schedule{plan: p, table: Table{Plan: p.Name, Note: p.Note, Sets: slices.Clone(p.Test)}, byFolder: map[string]*run{}}
 	if err := p.check(); err != nil {
 		return nil, err
 	}
@@ -126,7 +132,7 @@ func (s *schedule) addSystem(system *System) error {
 		trainings, seeds = []Training{{Name: "pretrained"}}, []uint64{0}
 	}
 	for _, training := range trainings {
-		row := Row{System: system.Name, Training: training.name(), Scores: make([]Score, len(s.table.Sets))}
+		row := Row{System: system.Name, Training: training.name(), Unchecked: start.seen.Partial, Scores: make([]Score, len(s.table.Sets))}
 		for column, name := range s.table.Sets {
 			test, err := s.inputs.test(name)
 			if err != nil {
@@ -148,7 +154,7 @@ func (s *schedule) addScore(system *System, start *startingPoint, training Train
 	}
 	r := run{system: system, start: start, recipe: system.Recipe}
 	for _, set := range sets {
-		set.Style = set.styleAmong(start.styles)
+		set.Style = set.styleAmong(start.Config.Styles)
 		r.recipe.Sets = append(r.recipe.Sets, set.Set)
 	}
 	if system.Pretrained == "" {
@@ -177,9 +183,7 @@ func (s *schedule) addScore(system *System, start *startingPoint, training Train
 	}
 	for i, seed := range seeds {
 		r.recipe.Seed = seed
-		if err := s.addTask(r, task{test, &score.Cells[i]}); err != nil {
-			return Score{}, err
-		}
+		s.addTask(r, task{test, &score.Cells[i]})
 	}
 	return score, nil
 }
@@ -201,18 +205,13 @@ func (s *schedule) trainingSets(training Training, tested Set) (sets []Set, err 
 }
 
 // addTask lets cells whose models would be the same share a run.
-func (s *schedule) addTask(r run, t task) error {
-	identity, err := json.Marshal([]any{r.system.Pipeline, r.start.hashes, r.recipe, r.sources()})
-	if err != nil {
-		return err
-	}
-	hash := sha256.Sum256(identity)
-	r.folder = filepath.Join("runs", r.system.Name, fmt.Sprintf("seed%d-%x", r.recipe.Seed, hash[:8]))
+func (s *schedule) addTask(r run, t task) {
+	id := fingerprint.Of(r.system.Pipeline, r.start.digests, r.recipe, r.sources())
+	r.folder = filepath.Join("runs", r.system.Name, fmt.Sprintf("seed%d-%.16s", r.recipe.Seed, id))
 	if s.byFolder[r.folder] == nil {
 		s.byFolder[r.folder], s.runs = &r, append(s.runs, &r)
 	}
 	s.byFolder[r.folder].tasks = append(s.byFolder[r.folder].tasks, t)
-	return nil
 }
 
 func (r *run) sources() (sources []models.Source) {

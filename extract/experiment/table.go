@@ -19,12 +19,17 @@ type Table struct {
 	Plan string   `json:"plan"`
 	Sets []string `json:"sets"`
 	Rows []Row    `json:"rows"`
+	// Note is the plan's.
+	Note string `json:"note,omitempty"`
 }
 
 // A Row is one system with one training.
 type Row struct {
 	System   string `json:"system"`
 	Training string `json:"training"`
+	// Unchecked says that the model which the system starts from does not record all the
+	// sentences that it saw, so it may have seen the test sets'.
+	Unchecked bool `json:"unchecked"`
 	// Scores are in the order of the table's sets.
 	Scores []Score `json:"scores"`
 	// Overall summarises each seed's mean over the sets.
@@ -102,11 +107,30 @@ func (s Summary) points(plusMinus string) string {
 	return fmt.Sprintf("%.1f %s %.1f", 100*s.Mean, plusMinus, 100**s.Deviation)
 }
 
+// label is the system's name, for people to read.
+func (r Row) label() string {
+	if r.Unchecked {
+		return r.System + " (unchecked)"
+	}
+	return r.System
+}
+
+// notes returns what is written under the table.
+func (t *Table) notes() (notes []string) {
+	if t.Note != "" {
+		notes = append(notes, t.Note)
+	}
+	if slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Unchecked }) {
+		notes = append(notes, "Unchecked: the model does not record all the sentences that it saw, so a leak cannot be ruled out.")
+	}
+	return notes
+}
+
 // lines returns the header and the rows, for people to read.
 func (t *Table) lines(plusMinus string) [][]string {
 	lines := [][]string{slices.Concat([]string{"system", "trained on"}, t.Sets, []string{"mean"})}
 	for _, row := range t.Rows {
-		line := []string{row.System, row.Training}
+		line := []string{row.label(), row.Training}
 		for _, score := range row.Scores {
 			line = append(line, score.points(plusMinus))
 		}
@@ -140,25 +164,33 @@ func (t *Table) WriteMarkdown(w io.Writer) error {
 		}
 		b = append(b, "|\n"...)
 	}
+	for _, note := range t.notes() {
+		b = fmt.Appendf(b, "\n%s\n", note)
+	}
 	_, err := w.Write(b)
 	return err
 }
 
 // WriteLaTeX writes the table in points, as a tabular that needs the package booktabs.
+// Its notes follow as comments, for the caption.
 func (t *Table) WriteLaTeX(w io.Writer) error {
 	var rows []string
 	for _, line := range t.lines(`$\pm$`) {
 		rows = append(rows, strings.ReplaceAll(strings.Join(line, " & "), "_", `\_`)+` \\`)
 	}
-	_, err := fmt.Fprintf(w, "\\begin{tabular}{ll%s}\n\\toprule\n%s\n\\midrule\n%s\n\\bottomrule\n\\end{tabular}\n",
+	b := fmt.Appendf(nil, "\\begin{tabular}{ll%s}\n\\toprule\n%s\n\\midrule\n%s\n\\bottomrule\n\\end{tabular}\n",
 		strings.Repeat("r", len(t.Sets)+1), rows[0], strings.Join(rows[1:], "\n"))
+	for _, note := range t.notes() {
+		b = fmt.Appendf(b, "%% %s\n", note)
+	}
+	_, err := w.Write(b)
 	return err
 }
 
 // WriteCSV writes a line of unrounded fractions for each row and test set.
 func (t *Table) WriteCSV(w io.Writer) error {
 	number := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
-	records := [][]string{{"system", "training", "trained_on", "test", "seeds", "sf1_mean", "sf1_deviation"}}
+	records := [][]string{{"system", "training", "trained_on", "test", "seeds", "sf1_mean", "sf1_deviation", "unchecked"}}
 	for _, row := range t.Rows {
 		for _, score := range row.Scores {
 			deviation := ""
@@ -167,6 +199,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 			}
 			records = append(records, []string{
 				row.System, row.Training, strings.Join(score.TrainedOn, " + "), score.Set, strconv.Itoa(len(score.Cells)), number(score.Mean), deviation,
+				strconv.FormatBool(row.Unchecked),
 			})
 		}
 	}

@@ -59,7 +59,7 @@ func TestCSV(t *testing.T) {
 	deviation, err := strconv.ParseFloat(records[1][6], 64)
 	check(t, err)
 	if len(records) != 5 || records[1][1] != "a, b" || math.Abs(deviation-0.1) > 1e-12 ||
-		!slices.Equal(records[3], []string{"old", "pretrained", "a + b", "set_a", "1", "0.25", ""}) {
+		!slices.Equal(records[3], []string{"old", "pretrained", "a + b", "set_a", "1", "0.25", "", "false"}) {
 		t.Errorf("got %q", records)
 	}
 }

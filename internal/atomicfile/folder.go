@@ -19,7 +19,7 @@ func WriteFolder(path string, fill func(folder string) error) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%w: name a new or empty folder", err)
 	}
-	path = resolve(path)
+	path = Resolve(path)
 	folder := temporaryBeside(path)
 	if err := os.Mkdir(folder, 0o777); err != nil {
 		return fmt.Errorf("make %s: %w", path, errors.Unwrap(err))

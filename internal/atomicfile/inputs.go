@@ -38,7 +38,7 @@ func IsPipe(path string) bool {
 
 // IsWithin reports whether path is root or is under it. Neither need exist.
 func IsWithin(path, root string) bool {
-	rest, err := filepath.Rel(resolve(root), resolve(path))
+	rest, err := filepath.Rel(Resolve(root), Resolve(path))
 	if err == nil && filepath.IsLocal(rest) {
 		return true
 	}
@@ -46,14 +46,14 @@ func IsWithin(path, root string) bool {
 	return err == nil && IsFile(info, path)
 }
 
-// resolve makes path absolute, and follows the links in the part of it that exists.
-func resolve(path string) string {
+// Resolve makes path absolute, and follows the links in the part of it that exists.
+func Resolve(path string) string {
 	path, _ = filepath.Abs(path) // it fails only where opening the path would
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}
 	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
+		return filepath.Join(Resolve(parent), filepath.Base(path))
 	}
 	return path
 }

@@ -23,7 +23,10 @@ type Encoder interface {
 	Width() int
 	// Prepare must follow the setting of the parameters and come before Encode.
 	// An encoder prepared for inference does not see later changes to them.
-	Prepare(ctx context.Context, training bool) error
+	// It refuses pretrained files of another digest than want, unless that is empty.
+	Prepare(ctx context.Context, training bool, want string) error
+	// Digest identifies the pretrained files of a prepared encoder, if it has any.
+	Digest() string
 	// Regroup joins the characters of scripts without spaces into the units that
 	// the encoder knows. It returns the sentence itself if there are none.
 	Regroup(sentence []text.Word) []text.Word

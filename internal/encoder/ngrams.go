@@ -32,7 +32,9 @@ func newNgrams(s *nn.Params, config Config) *ngrams {
 
 func (e *ngrams) Width() int { return e.Config.Width }
 
-func (e *ngrams) Prepare(context.Context, bool) error { return nil }
+func (e *ngrams) Prepare(context.Context, bool, string) error { return nil }
+
+func (e *ngrams) Digest() string { return "" }
 
 func (e *ngrams) Regroup(sentence []text.Word) []text.Word { return sentence }
 

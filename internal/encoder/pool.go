@@ -19,7 +19,7 @@ func NewPooler(ctx context.Context, name, revision string, client *hub.Client) (
 	if err != nil {
 		return nil, err
 	}
-	return &Pooler{t}, t.Prepare(ctx, false)
+	return &Pooler{t}, t.Prepare(ctx, false, "")
 }
 
 // Pool returns a row for each phrase, none of which is empty.

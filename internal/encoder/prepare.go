@@ -22,12 +22,13 @@ var calibration string
 
 // Prepare loads the pretrained weights. For inference it merges the adapters into
 // them, and keeps the quantised result on disk for the next start.
-func (t *transformer) Prepare(ctx context.Context, training bool) error {
+func (t *transformer) Prepare(ctx context.Context, training bool, want string) error {
 	c, err := openCheckpoint(t.files.Path(weightsFile), t.architecture)
 	if err != nil {
 		return err
 	}
 	t.embeddings = c.embeddings()
+	t.embeddings.remedy = remedy(t.files)
 	for i := range t.layers {
 		t.layers[i].attentionNorm = c.layerNorm(layerName(i) + "attention.output")
 		t.layers[i].outputNorm = c.layerNorm(layerName(i) + "output")
@@ -37,11 +38,8 @@ func (t *transformer) Prepare(ctx context.Context, training bool) error {
 	if !training && !t.Float32 {
 		cache = t.cachePath()
 	}
-	if c.err == nil && !t.loadCache(cache) {
-		if err = t.loadTokenizer(); err == nil {
-			err = t.loadLinears(ctx, c, training)
-		}
-		if err == nil && c.err == nil {
+	if c.err == nil && !t.loadCache(cache, want) {
+		if err = t.build(ctx, c, training, want); err == nil && c.err == nil {
 			t.saveCache(cache)
 		}
 	}
@@ -54,6 +52,20 @@ func (t *transformer) Prepare(ctx context.Context, training bool) error {
 		return failed
 	}
 	return err
+}
+
+// build makes from the encoder's files what a cache file holds.
+func (t *transformer) build(ctx context.Context, c *checkpoint, training bool, want string) error {
+	if err := t.readDigest(ctx); err != nil {
+		return err
+	}
+	if err := t.checkDigest(want); err != nil {
+		return err
+	}
+	if err := t.loadTokenizer(); err != nil {
+		return err
+	}
+	return t.loadLinears(ctx, c, training)
 }
 
 func (t *transformer) loadTokenizer() error {

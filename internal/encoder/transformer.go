@@ -20,17 +20,22 @@ type transformer struct {
 	files        hub.Snapshot
 	adapters     []*nn.Param
 
+	digest     string
 	tokenizer  *subword.Tokenizer
 	embeddings embeddings
 	layers     []layer
 }
 
-func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *hub.Client) (*transformer, error) {
+func fetch(ctx context.Context, config Config, client *hub.Client) (hub.Snapshot, error) {
 	canRun := func(path string) error {
 		_, err := readArchitecture(path)
 		return err
 	}
-	files, err := client.FetchIf(ctx, hub.Repo{Name: config.Name, Revision: config.Revision}, canRun, configFile, tokenizerFile, weightsFile)
+	return client.FetchIf(ctx, hub.Repo{Name: config.Name, Revision: config.Revision}, canRun, fileNames...)
+}
+
+func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *hub.Client) (*transformer, error) {
+	files, err := fetch(ctx, *config, client)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func open(t *testing.T, config Config, strength float32, training bool) (*transf
 	}
 	s.Pack()
 	t.Cleanup(func() { _ = e.embeddings.file.Close() })
-	return e, s, e.Prepare(t.Context(), training)
+	return e, s, e.Prepare(t.Context(), training, "")
 }
 
 func encode(t *testing.T, e Encoder, p *nn.Pass, texts ...string) nn.Tensor {

@@ -24,7 +24,7 @@ func Take(path string) (*Lock, error) {
 	l := &Lock{flock.New(path)}
 	locked, err := l.file.TryLock()
 	switch {
-	case errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK):
+	case IsUnsupported(err):
 		return l, nil
 	case err != nil:
 		return nil, fmt.Errorf("lock %s: %w", path, err)
@@ -36,6 +36,11 @@ func Take(path string) (*Lock, error) {
 	}
 	l.Release()
 	return nil, ErrHeld
+}
+
+// IsUnsupported reports whether an error in locking says that the file system has no locks.
+func IsUnsupported(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK)
 }
 
 // Release gives up the lock, and leaves its file.

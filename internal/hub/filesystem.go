@@ -2,16 +2,15 @@ package hub
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/filelock"
 )
 
 // A fileSystem has the calls that FAT, network shares and mounted buckets may refuse.
@@ -39,7 +38,7 @@ func (c *Client) fileSystem() fileSystem {
 func (c *Client) acquire(ctx context.Context, lock *flock.Flock, name string) (bool, error) {
 	const poll = 100 * time.Millisecond
 	locked, err := c.fileSystem().tryLock(lock)
-	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK) {
+	if filelock.IsUnsupported(err) {
 		return false, nil
 	}
 	if locked || err != nil {

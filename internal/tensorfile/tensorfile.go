@@ -3,6 +3,7 @@ package tensorfile
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -19,7 +20,9 @@ import (
 type File struct {
 	Metadata map[string]string
 	tensors  map[string]safetensors.TensorView
-	offsets  map[string]int // of a parsed file's tensors
+	// A parsed file has its content, and its tensors' offsets in that.
+	content []byte
+	offsets map[string]int
 }
 
 // New returns an empty file.
@@ -27,11 +30,14 @@ func New() *File {
 	return &File{Metadata: map[string]string{}, tensors: map[string]safetensors.TensorView{}}
 }
 
+// ErrMalformed is the cause of the errors of [Parse].
+var ErrMalformed = errors.New("it is cut short, or is not a safetensors file")
+
 // Parse reads a file whose tensors stay in content.
 func Parse(content []byte) (*File, error) {
 	headerSize, header, err := safetensors.ReadMetadata(content)
 	if err != nil {
-		return nil, fmt.Errorf("it is cut short, or is not a safetensors file (%w)", err)
+		return nil, fmt.Errorf("%w (%w)", ErrMalformed, err)
 	}
 	parsed, err := safetensors.Deserialize(content)
 	if err != nil {
@@ -41,7 +47,7 @@ func Parse(content []byte) (*File, error) {
 	if header.Metadata() != nil {
 		f.Metadata = header.Metadata()
 	}
-	f.offsets = map[string]int{}
+	f.content, f.offsets = content, map[string]int{}
 	for name, info := range header.Tensors() {
 		f.offsets[name] = 8 + int(headerSize+info.DataOffsets[0])
 	}
@@ -61,6 +67,9 @@ func (f *File) Has(name string) bool {
 	_, ok := f.tensors[name]
 	return ok
 }
+
+// Delete removes a tensor, if the file holds it.
+func (f *File) Delete(name string) { delete(f.tensors, name) }
 
 func (f *File) put(name string, kind safetensors.DType, data []byte, shape ...uint64) {
 	view, err := safetensors.NewTensorView(kind, shape, data)

@@ -46,8 +46,9 @@ func serve(t *testing.T, folder string) models.Downloads {
 func untrained(t *testing.T, encoder string, client models.Downloads) string {
 	content, err := pretrained.Read("base")
 	noError(t, err)
-	config, err := models.ParseConfig(content, "base")
+	base, err := models.ParseProvenance(content, "base")
 	noError(t, err)
+	config := base.Config
 	config.Hidden, config.SpanThreshold, config.MinConfidence, config.Styles = 8, 0.01, 0.001, nil
 	config.Encoder.Name, config.Encoder.Revision = encoder, ""
 	config.Encoder.Layers, config.Encoder.FrozenLayers = 0, 0

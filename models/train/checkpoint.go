@@ -1,16 +1,19 @@
 package train
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
+	"github.com/sentigraph/sentigraph/models/internal/network"
 	"github.com/sentigraph/sentigraph/option"
 )
 
@@ -23,7 +26,7 @@ const (
 )
 
 type progress struct {
-	// Identity is a digest of the recipe, the data and the starting model.
+	// Identity is a digest of the recipe, the data, the encoder and the starting model.
 	Identity  string  `json:"identity"`
 	Epoch     int     `json:"epoch"`
 	Steps     int     `json:"steps"`
@@ -34,16 +37,24 @@ type progress struct {
 // CheckpointPath is where the run keeps its checkpoint.
 func (j Job) CheckpointPath() string { return j.Output + ".checkpoint" }
 
-func (t *trainer) identity() (string, error) {
-	hash := sha256.New()
-	hash.Write(t.Init)
-	hash.Write(t.Teacher)
+// identity is as a checkpoint of today's format, or of version 1, would have it.
+func (t *trainer) identity(version1 bool) (string, error) {
+	hash, record := sha256.New(), *t.record()
+	if version1 {
+		hash.Write(network.AsVersion1(t.Init))
+		hash.Write(network.AsVersion1(t.Teacher))
+	} else {
+		hash.Write(t.Init)
+		hash.Write(t.Teacher)
+		hash.Write([]byte(t.model.EncoderDigest()))
+		record = network.WithoutFolders(record)
+	}
 	if t.model.Lexicon != nil {
 		if err := t.model.Lexicon.Write(hash); err != nil {
 			return "", err
 		}
 	}
-	err := json.NewEncoder(hash).Encode(t.record())
+	err := json.NewEncoder(hash).Encode(record)
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 
@@ -57,12 +68,12 @@ func (t *trainer) saveCheckpoint() error {
 	if err != nil {
 		return err
 	}
-	f.Metadata[progressKey] = string(encoded)
-	f.PutBytes(bestTensor, t.best)
+	f.Tensors.Metadata[progressKey] = string(encoded)
+	f.Tensors.PutBytes(bestTensor, t.best)
 	for i, param := range t.model.Params().All() {
-		f.PutFloat32(momentsPrefix+param.Name, t.optimizer.Moments[i])
+		f.Tensors.PutFloat32(momentsPrefix+param.Name, t.optimizer.Moments[i])
 	}
-	return atomicfile.Write(t.CheckpointPath(), f.Write)
+	return atomicfile.Write(t.CheckpointPath(), func(w io.Writer) error { return f.Write(w, t.CheckpointPath()) })
 }
 
 // setCheckpointAside keeps another run's hours of work from being overwritten.
@@ -91,6 +102,9 @@ func (t *trainer) resume() error {
 	if err == nil {
 		err = t.restore(content)
 	}
+	if errors.Is(err, network.ErrDamaged) || errors.Is(err, tensorfile.ErrMalformed) {
+		err = fmt.Errorf("%w; delete it to start afresh", err)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot resume %s: %w", t.CheckpointPath(), err)
 	}
@@ -99,17 +113,24 @@ func (t *trainer) resume() error {
 }
 
 func (t *trainer) restore(content []byte) error {
-	f, err := tensorfile.Parse(content)
+	file, err := network.ParseFile(content, t.CheckpointPath())
 	if err != nil {
 		return err
 	}
-	identity := t.progress.Identity
+	f, today := file.Tensors, t.progress.Identity
 	if err := json.Unmarshal([]byte(f.Metadata[progressKey]), &t.progress); err != nil {
 		return fmt.Errorf("it is not a checkpoint (%w)", err)
 	}
-	if t.progress.Identity != identity {
-		return option.Errorf("Resume", "the recipe, the data or the starting model has changed")
+	want := today
+	if file.IsVersion1() {
+		if want, err = t.identity(true); err != nil {
+			return err
+		}
 	}
+	if t.progress.Identity != want {
+		return option.Errorf("Resume", "the recipe, the data, the encoder or the starting model has changed")
+	}
+	t.progress.Identity = today
 	for i, param := range t.model.Params().All() {
 		if err := cmp.Or(f.Fill(param.Name, param.Matrix), f.Fill(momentsPrefix+param.Name, t.optimizer.Moments[i])); err != nil {
 			return err
@@ -117,6 +138,22 @@ func (t *trainer) restore(content []byte) error {
 	}
 	t.model.Params().Pack()
 	t.optimizer.Steps, t.record().Epoch, t.record().DevSF1 = t.progress.Steps, t.progress.BestEpoch, t.progress.BestSF1
-	t.best, err = f.Bytes(bestTensor)
+	if t.best, err = f.Bytes(bestTensor); err != nil || !file.IsVersion1() {
+		return err
+	}
+	return t.upgradeBest()
+}
+
+// upgradeBest gives the best model of an old checkpoint what today's format adds,
+// since no later epoch may replace it.
+func (t *trainer) upgradeBest() error {
+	best, err := network.ParseFile(t.best, t.Output)
+	if err != nil {
+		return fmt.Errorf("its best epoch: %w", err)
+	}
+	best.EncoderDigest, best.Seen = t.model.EncoderDigest(), t.model.Seen
+	var file bytes.Buffer
+	err = best.Write(&file, t.Output)
+	t.best = file.Bytes()
 	return err
 }

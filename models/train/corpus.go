@@ -12,6 +12,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/sketch"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/internal/network"
 )
@@ -36,6 +37,8 @@ type corpus struct {
 	// gold has the examples of each of the recipe's sets, and held the dev sets' texts.
 	gold [][]network.Example
 	held []string
+	// seen has every sentence that can reach the model, also by way of another model.
+	seen sketch.Sketch
 }
 
 type trainingSet struct {
@@ -99,9 +102,22 @@ func (c *corpus) read(paths []string, use, language string, notify func(string))
 		if err != nil {
 			return nil, err
 		}
+		for _, doc := range docs {
+			c.seen.Add(doc.Text)
+		}
 		all, c.sources = append(all, docs...), append(c.sources, source)
 	}
 	return all, nil
+}
+
+// inherit counts as seen what a teacher, or the starting model, saw.
+func (c *corpus) inherit(m *network.Model) error {
+	seen, err := sketch.Parse(m.Seen)
+	if err != nil {
+		return fmt.Errorf("model %s: %w", m.Path, err)
+	}
+	c.seen.Merge(seen)
+	return nil
 }
 
 // ReadSource returns a file's documents, without the opinions that have a bad

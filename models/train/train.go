@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
+	"github.com/sentigraph/sentigraph/internal/filelock"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/internal/network"
@@ -32,7 +34,8 @@ type Job struct {
 	// Output is the model's path. Until it is written, the run keeps a checkpoint
 	// at Output + ".checkpoint".
 	Output string
-	// Init, unless nil, is the file of a model to go on from, which errors call InitName.
+	// Init, unless nil, is the file of a model to go on from, and InitName its
+	// name or path, from which a local encoder is found.
 	Init     []byte
 	InitName string
 	// Teacher, unless nil, is used in place of the file that the recipe's teacher names.
@@ -68,6 +71,7 @@ type Epoch struct {
 // A trainer is a job under way.
 type trainer struct {
 	Job
+	lock      *filelock.Lock
 	corpus    *corpus
 	model     *network.Model
 	optimizer *nn.Optimizer
@@ -78,6 +82,10 @@ type trainer struct {
 // Run trains a model, writes its best epoch to Output and returns the run's record.
 func (j Job) Run(ctx context.Context) (models.Run, error) {
 	t := &trainer{Job: j}
+	if err := t.claimOutput(); err != nil {
+		return models.Run{}, err
+	}
+	defer t.lock.Remove()
 	if err := t.start(ctx); err != nil {
 		return models.Run{}, err
 	}
@@ -107,7 +115,8 @@ func (j Job) Run(ctx context.Context) (models.Run, error) {
 	return *t.record(), os.Remove(t.CheckpointPath())
 }
 
-func (t *trainer) start(ctx context.Context) (err error) {
+// claimOutput checks the job, and keeps other runs from its output and its checkpoint.
+func (t *trainer) claimOutput() (err error) {
 	t.Workers = cmp.Or(t.Workers, runtime.GOMAXPROCS(0))
 	if t.Notify == nil {
 		t.Notify = func(string) {}
@@ -118,6 +127,14 @@ func (t *trainer) start(ctx context.Context) (err error) {
 	if err := cmp.Or(t.Recipe.Check(), t.checkOutput()); err != nil {
 		return err
 	}
+	t.lock, err = filelock.Take(atomicfile.Resolve(t.Output) + ".checkpoint.lock")
+	if errors.Is(err, filelock.ErrHeld) {
+		return fmt.Errorf("another run is training %s", t.Output)
+	}
+	return err
+}
+
+func (t *trainer) start(ctx context.Context) (err error) {
 	if t.Recipe.Teacher != "" && t.Teacher == nil {
 		if t.Teacher, err = pretrained.Read(t.Recipe.Teacher); err != nil {
 			return err
@@ -138,6 +155,10 @@ func (t *trainer) start(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if err := t.recordSeen(); err != nil {
+		return err
+	}
+	t.model.Path = t.Output
 	t.Recipe = t.Recipe.withDefaults(t.model.Config, t.Init != nil)
 	t.Recipe.Model = new(t.model.Config)
 	recipe, err := json.Marshal(t.Recipe)
@@ -147,7 +168,7 @@ func (t *trainer) start(ctx context.Context) (err error) {
 	t.model.History = append(t.model.History, models.Run{Recipe: recipe, Sources: t.corpus.sources})
 	t.Workers = min(t.Workers, t.Recipe.Batch)
 	t.optimizer = nn.NewOptimizer(t.model.Params(), t.Workers)
-	if t.progress.Identity, err = t.identity(); err != nil {
+	if t.progress.Identity, err = t.identity(false); err != nil {
 		return err
 	}
 	if !t.Resume {
@@ -173,12 +194,23 @@ func (t *trainer) checkOutput() error {
 
 // shape says how the model will split texts, so that faults in the data are found
 // before its encoder is downloaded.
-func (t *trainer) shape() (shape models.Config, err error) {
-	if t.Init != nil {
-		shape, err = models.ParseConfig(t.Init, t.InitName)
+func (t *trainer) shape() (models.Config, error) {
+	if t.Init == nil {
+		return *cmp.Or(t.Recipe.Model, DefaultModel("")), nil
 	}
-	shape.Passages = shape.Passages || t.Recipe.Model != nil && t.Recipe.Model.Passages
-	return shape, err
+	start, err := models.ParseProvenance(t.Init, t.InitName)
+	return network.Adapted(start.Config, t.Recipe.Model), err
+}
+
+// recordSeen adds the corpus's sentences to those that the starting model saw.
+func (t *trainer) recordSeen() error {
+	if t.Init != nil {
+		if err := t.corpus.inherit(t.model); err != nil {
+			return err
+		}
+	}
+	t.model.Seen = t.corpus.seen.Bytes()
+	return nil
 }
 
 func (t *trainer) newModel(ctx context.Context) (_ *network.Model, err error) {

@@ -32,7 +32,7 @@ func loadOurs(ctx context.Context, c *checkpoint, inFloat32 bool) (encodeFunc, e
 			visit(states.Row(i))
 		}
 		return nil
-	}, e.Prepare(ctx, false)
+	}, e.Prepare(ctx, false, "")
 }
 
 // verbatim returns words that the encoder spells as they are written, like the peers.

@@ -6,15 +6,28 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/fingerprint"
 )
 
 // An Identity is everything that decides a run's output, under the names that a
 // user knows it by. A run may resume only one with the same identity.
 type Identity map[string]string
+
+const buildKey = "the build of the program"
+
+// withBuild adds the build to an identity, since it decides how texts are read and written.
+func withBuild(identify func() Identity) func() Identity {
+	return func() Identity {
+		id := maps.Clone(identify())
+		id[buildKey] = fingerprint.Build()
+		return id
+	}
+}
 
 // Digest hashes the inputs' contents, since a copy changes a file's time and an
 // edit need not change its size. A pipe can be read only once, so it is left to

@@ -92,7 +92,7 @@ func (j *Journal) path(name string) string { return filepath.Join(j.dir, name) }
 // it resumes after. Without resume, earlier results are set aside in the file that it
 // names. A fresh start asks for the identity, which is slow, while the run goes on.
 func (j *Journal) Begin(identify func() Identity, resume bool) (resumed int64, setAside string, err error) {
-	identify = sync.OnceValue(identify)
+	identify = sync.OnceValue(withBuild(identify))
 	if resume {
 		resumed, err = j.resume(identify())
 	} else {
@@ -159,6 +159,9 @@ func (j *Journal) resume(id Identity) (int64, error) {
 			changed = append(changed, name)
 		}
 	}
+	if slices.Contains(changed, buildKey) {
+		changed = []string{buildKey} // it is also part of a model's fingerprint
+	}
 	if len(changed) > 0 {
 		slices.Sort(changed)
 		for i, key := range changed {
@@ -179,7 +182,7 @@ const SettingPrefix = "--"
 
 // A ChangedError says how a job differs from the unfinished one.
 type ChangedError struct {
-	// Settings has "the input", "the model", or names such as "min-confidence".
+	// Settings has "the input", "the model", "the build of the program", or names such as "min-confidence".
 	Settings []string
 }
 

@@ -2,193 +2,113 @@ package network
 
 import (
 	"bytes"
-	"cmp"
-	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"slices"
 	"strings"
 
+	"github.com/sentigraph/sentigraph/internal/checksum"
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
-	"github.com/sentigraph/sentigraph/models/lexicon"
 )
 
-// A model's file is safetensors: a tensor for each parameter, the lexicon's file
-// as a tensor of bytes, and these keys of metadata.
+// A model's file is safetensors: a tensor for each parameter, tensors of bytes for the
+// lexicon's file, the sketch and the checksum, and these keys of metadata. Version 1
+// has no sketch, no checksum and no digest of its encoder.
 const (
-	formatVersion = "1"
-	versionKey    = "sentigraph_format"
-	configKey     = "config"
-	historyKey    = "history"
-	lexiconTensor = "lexicon"
+	firstVersion, formatVersion = "1", "2"
+
+	versionKey       = "sentigraph_format"
+	configKey        = "config"
+	historyKey       = "history"
+	encoderDigestKey = "encoder_digest"
+	lexiconTensor    = "lexicon"
+	sketchTensor     = "seen"
 )
 
-// A Run records one training of a model.
-type Run struct {
-	Recipe json.RawMessage `json:"recipe"`
-	// Sources are the files that the run learned from or chose its epoch on.
-	Sources []Source `json:"sources"`
-	// Epoch is the one that was kept, and DevSF1 its mean score.
-	Epoch  int     `json:"epoch"`
-	DevSF1 float64 `json:"dev_sf1"`
+// ErrDamaged is the cause of the error for a file that is not as it was written.
+var ErrDamaged = errors.New("it is damaged")
+
+// A File is the file of a model or a checkpoint, with its metadata decoded.
+type File struct {
+	Tensors *tensorfile.File
+	// Config names a local encoder by its absolute path.
+	Config        Config
+	History       []Run
+	EncoderDigest string
+	// Seen is the stored form of the sketch of the sentences that it saw, or empty.
+	Seen []byte
+
+	sum checksum.Sum // of the content that was parsed
 }
 
-// A Source is a file of labelled texts.
-type Source struct {
-	Name string `json:"name"`
-	// Use is "train", "dev" or "unlabelled".
-	Use string `json:"use"`
-	// Language is what the recipe said, or empty if it is not known.
-	Language string `json:"language,omitempty"`
-	// ModelLabelled says that its opinions have confidences, as a model's do, or
-	// that it came by way of a teacher.
-	ModelLabelled bool `json:"model_labelled,omitempty"`
-	Records       int  `json:"records"`
-	// Digest is a SHA-256 of the texts and opinions.
-	Digest string `json:"digest"`
-}
-
-// Write writes the model's file, with weights of 16 bits.
-func (m *Model) Write(w io.Writer) error {
-	f, err := m.File()
+// ParseFile checks and decodes the content of the file at path.
+func ParseFile(content []byte, path string) (*File, error) {
+	tensors, err := tensorfile.Parse(content)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, param := range m.params.All() {
-		f.PutFloat16(param.Name, param.Matrix)
+	f := &File{Tensors: tensors, EncoderDigest: tensors.Metadata[encoderDigestKey]}
+	if f.sum, err = tensors.Verify(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	return f.Write(w)
-}
-
-// File returns the model's file with exact weights, which a checkpoint extends.
-func (m *Model) File() (*tensorfile.File, error) {
-	f := tensorfile.New()
-	f.Metadata[versionKey] = formatVersion
-	for key, value := range map[string]any{configKey: m.Config, historyKey: m.History} {
-		encoded, err := json.Marshal(value)
-		if err != nil {
-			return nil, err
-		}
-		f.Metadata[key] = string(encoded)
+	switch version := tensors.Metadata[versionKey]; {
+	case version == "":
+		return nil, errors.New("it was not made by sentigraph train")
+	case version != firstVersion && version != formatVersion:
+		return nil, fmt.Errorf("it has format version %s, and this sentigraph reads up to version %s: upgrade sentigraph", version, formatVersion)
+	case version != firstVersion && !tensors.Has(tensorfile.ChecksumTensor):
+		return nil, fmt.Errorf("%w: its checksum is missing", ErrDamaged)
 	}
-	if m.Lexicon != nil {
-		var words bytes.Buffer
-		if err := m.Lexicon.Write(&words); err != nil {
-			return nil, err
-		}
-		f.PutBytes(lexiconTensor, words.Bytes())
+	// To pass over an unknown setting would be to run another model than was trained.
+	settings := json.NewDecoder(strings.NewReader(tensors.Metadata[configKey]))
+	settings.DisallowUnknownFields()
+	if err := errors.Join(settings.Decode(&f.Config), json.Unmarshal([]byte(tensors.Metadata[historyKey]), &f.History)); err != nil {
+		return nil, fmt.Errorf("its metadata is damaged, or from a later sentigraph: %w", err)
 	}
-	for _, param := range m.params.All() {
-		f.PutFloat32(param.Name, param.Matrix)
-	}
+	f.Config.Encoder.Name = findEncoder(f.Config.Encoder.Name, path, f.EncoderDigest)
+	f.Seen, _ = tensors.Bytes(sketchTensor)
 	return f, nil
 }
 
-// Fingerprint identifies the model's configuration, style and weights.
-func (m *Model) Fingerprint() string {
-	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode(m.Config) // as in the file, so that a later version agrees
-	hash.Write([]byte(m.Style().Name))
-	for _, param := range m.params.All() {
-		hash.Write(tensorfile.FloatBytes(param.Data))
-	}
-	return hex.EncodeToString(hash.Sum(nil))
-}
+// IsVersion1 reports whether a parsed file is of the format's first version.
+func (f *File) IsVersion1() bool { return f.Tensors.Metadata[versionKey] == firstVersion }
 
-// Load reads a model's file, and fetches its encoder if that is not on disk.
-func Load(ctx context.Context, path string, options ...Option) (*Model, error) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+// Write writes the file in today's version, as it is to be kept at path.
+func (f *File) Write(w io.Writer, path string) error {
+	config, metadata := f.Config, f.Tensors.Metadata
+	config.Encoder.Name = encoderFrom(path, config.Encoder.Name)
+	history := slices.Clone(f.History)
+	for i, run := range history {
+		history[i] = WithoutFolders(run)
 	}
-	return Parse(ctx, content, path, options...)
-}
-
-// Parse is Load for a file's content. Errors call the model name.
-func Parse(ctx context.Context, content []byte, name string, options ...Option) (*Model, error) {
-	m, err := parse(ctx, content, applyOptions(options))
-	if err != nil {
-		return nil, fmt.Errorf("model %s: %w", name, err)
-	}
-	return m, nil
-}
-
-// Provenance is what a model's file says that it learned from.
-type Provenance struct {
-	History []Run
-	// HasLexicon says that it reads a lexicon, whose own sources are not recorded.
-	HasLexicon bool
-}
-
-// ParseProvenance reads a model's file without loading the model or its encoder.
-func ParseProvenance(content []byte, name string) (Provenance, error) {
-	f, _, history, err := parseMetadata(content)
-	if err != nil {
-		return Provenance{}, fmt.Errorf("model %s: %w", name, err)
-	}
-	_, err = f.Bytes(lexiconTensor)
-	return Provenance{history, err == nil}, nil
-}
-
-// ParseConfig reads a model's shape without loading the model or its encoder.
-func ParseConfig(content []byte, name string) (Config, error) {
-	_, config, _, err := parseMetadata(content)
-	if err != nil {
-		return Config{}, fmt.Errorf("model %s: %w", name, err)
-	}
-	return config, nil
-}
-
-func parseMetadata(content []byte) (f *tensorfile.File, config Config, history []Run, err error) {
-	if f, err = tensorfile.Parse(content); err != nil {
-		return nil, config, nil, err
-	}
-	switch version := f.Metadata[versionKey]; version {
-	case formatVersion:
-		// To pass over an unknown setting would be to run another model than was trained.
-		settings := json.NewDecoder(strings.NewReader(f.Metadata[configKey]))
-		settings.DisallowUnknownFields()
-		if err = errors.Join(settings.Decode(&config), json.Unmarshal([]byte(f.Metadata[historyKey]), &history)); err != nil {
-			err = fmt.Errorf("its metadata is damaged, or from a later sentigraph: %w", err)
+	for key, value := range map[string]any{configKey: config, historyKey: history} {
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			return err
 		}
-	case "":
-		err = errors.New("it was not made by sentigraph train")
-	default:
-		err = fmt.Errorf("it has format version %s, and this sentigraph reads version %s: upgrade sentigraph", version, formatVersion)
+		metadata[key] = string(encoded)
 	}
-	return f, config, history, err
+	metadata[versionKey], metadata[encoderDigestKey] = formatVersion, f.EncoderDigest
+	if len(f.Seen) > 0 {
+		f.Tensors.PutBytes(sketchTensor, f.Seen)
+	}
+	return f.Tensors.WriteWithChecksum(w)
 }
 
-func parse(ctx context.Context, content []byte, o options) (*Model, error) {
-	f, config, history, err := parseMetadata(content)
-	if err != nil {
-		return nil, err
+// AsVersion1 returns a model's file without what later versions add. For a shipped
+// model, those are the bytes that a checkpoint of version 1 knows it by.
+func AsVersion1(content []byte) []byte {
+	tensors, err := tensorfile.Parse(content)
+	if err != nil || tensors.Metadata[versionKey] == firstVersion {
+		return content
 	}
-	var words *lexicon.Lexicon
-	if stored, err := f.Bytes(lexiconTensor); err == nil {
-		if words, err = lexicon.Read(bytes.NewReader(stored), "its lexicon"); err != nil {
-			return nil, err
-		}
-	}
-
-	if have, want := featureWidth(o.lexicon), featureWidth(words); o.lexicon != nil && have != want {
-		return nil, fmt.Errorf("it takes %d lexicon features, and the new lexicon gives %d: use one with as many classes, or train from the start", want, have)
-	}
-	wanted := *cmp.Or(o.config, &config)
-	wanted.Styles, wanted.Passages = config.Styles, wanted.Passages || config.Passages
-	m, err := build(ctx, wanted, cmp.Or(o.lexicon, words), o)
-	if err != nil {
-		return nil, err
-	}
-	m.History = history
-	if err := m.fill(f, config); err != nil && o.config != nil {
-		return nil, fmt.Errorf("%w: the recipe's [model] must describe this model in full, or be left out", err)
-	} else if err != nil {
-		return nil, err
-	}
-	return m, m.prepare(ctx, o.training)
+	tensors.Metadata[versionKey] = firstVersion
+	delete(tensors.Metadata, encoderDigestKey)
+	tensors.Delete(sketchTensor)
+	tensors.Delete(tensorfile.ChecksumTensor)
+	var stripped bytes.Buffer
+	_ = tensors.Write(&stripped) // a buffer never fails
+	return stripped.Bytes()
 }

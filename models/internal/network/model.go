@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/checksum"
 	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/nn"
@@ -75,6 +76,14 @@ type Model struct {
 	Lexicon *lexicon.Lexicon // nil for a model without one
 	// History lists the training runs that made the model, oldest first.
 	History []Run
+	// Seen is the stored sketch of the sentences that it and its teachers saw, or empty.
+	Seen []byte
+	// Path is that of its file, from which the file gives a local encoder's.
+	Path string
+
+	// The file that it was loaded from had this checksum and this lexicon.
+	fileSum     checksum.Sum
+	fileLexicon *lexicon.Lexicon
 
 	style   int // in Config.Styles
 	params  *nn.Params
@@ -125,7 +134,7 @@ func New(ctx context.Context, config Config, words *lexicon.Lexicon, seed uint64
 		return nil, err
 	}
 	m.params.Randomize(seed)
-	return m, m.prepare(ctx, true)
+	return m, m.prepare(ctx, true, "")
 }
 
 func build(ctx context.Context, config Config, words *lexicon.Lexicon, o options) (m *Model, err error) {
@@ -158,13 +167,17 @@ func build(ctx context.Context, config Config, words *lexicon.Lexicon, o options
 	return m, nil
 }
 
-func (m *Model) prepare(ctx context.Context, training bool) error {
+func (m *Model) prepare(ctx context.Context, training bool, encoderDigest string) error {
 	if training || m.Config.Encoder.Float32 {
 		m.params.Pack()
 	} else {
 		m.params.Quantize()
 	}
-	return m.encoder.Prepare(ctx, training)
+	if err := m.encoder.Prepare(ctx, training, encoderDigest); err != nil {
+		return err
+	}
+	rememberEncoder(m.Config.Encoder.Name, m.EncoderDigest())
+	return nil
 }
 
 func featureWidth(words *lexicon.Lexicon) int {

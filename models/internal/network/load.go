@@ -1,0 +1,86 @@
+package network
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/sentigraph/sentigraph/internal/tensorfile"
+	"github.com/sentigraph/sentigraph/models/lexicon"
+)
+
+// Load reads a model's file, and fetches its encoder if that is not on disk.
+func Load(ctx context.Context, path string, options ...Option) (*Model, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(ctx, content, path, options...)
+}
+
+// Parse is Load for a file's content. name is its path, or what errors call it.
+func Parse(ctx context.Context, content []byte, name string, options ...Option) (*Model, error) {
+	f, err := parseModelFile(content, name)
+	if err != nil {
+		return nil, err
+	}
+	m, err := f.load(ctx, applyOptions(options))
+	if err != nil {
+		return nil, fmt.Errorf("model %s: %w", name, err)
+	}
+	m.Path = name
+	return m, nil
+}
+
+// parseModelFile is ParseFile with the model's name, and the remedy, in its errors.
+func parseModelFile(content []byte, name string) (*File, error) {
+	f, err := ParseFile(content, name)
+	switch {
+	case errors.Is(err, ErrDamaged), errors.Is(err, tensorfile.ErrMalformed):
+		return nil, fmt.Errorf("model %s: %w; get a good copy, or train it again", name, err)
+	case err != nil:
+		return nil, fmt.Errorf("model %s: %w", name, err)
+	}
+	return f, nil
+}
+
+// Adapted returns the shape of a model that goes on from the stored one. wanted, unless
+// nil, replaces its shape, but for the styles and the reading of passages that were learned.
+func Adapted(stored Config, wanted *Config) Config {
+	adapted := *cmp.Or(wanted, &stored)
+	adapted.Styles, adapted.Passages = stored.Styles, adapted.Passages || stored.Passages
+	return adapted
+}
+
+func (f *File) load(ctx context.Context, o options) (*Model, error) {
+	var words *lexicon.Lexicon
+	if stored, err := f.Tensors.Bytes(lexiconTensor); err == nil {
+		if words, err = lexicon.Read(bytes.NewReader(stored), "its lexicon"); err != nil {
+			return nil, err
+		}
+	}
+	if have, want := featureWidth(o.lexicon), featureWidth(words); o.lexicon != nil && have != want {
+		return nil, fmt.Errorf("it takes %d lexicon features, and the new lexicon gives %d: use one with as many classes, or train from the start", want, have)
+	}
+	config := Adapted(f.Config, o.config)
+	if folder := config.Encoder.Name; o.config == nil && filepath.IsAbs(folder) && !isFolder(folder) {
+		return nil, fmt.Errorf("its encoder's folder is missing: put it, or a link to it, at %s", folder)
+	}
+	m, err := build(ctx, config, cmp.Or(o.lexicon, words), o)
+	if err != nil {
+		return nil, err
+	}
+	// A copy of the sketch lets the file's content be freed.
+	m.History, m.Seen, m.fileSum, m.fileLexicon = f.History, slices.Clone(f.Seen), f.sum, words
+	if err := m.fill(f.Tensors, f.Config); err != nil && o.config != nil {
+		return nil, fmt.Errorf("%w: the recipe's [model] must describe this model in full, or be left out", err)
+	} else if err != nil {
+		return nil, err
+	}
+	return m, m.prepare(ctx, o.training, f.EncoderDigest)
+}
