@@ -3,6 +3,7 @@ package tensorfile
 import (
 	"bytes"
 	"encoding/binary"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -66,6 +67,30 @@ func TestWriteKeepsFloat32AndRoundsFloat16(t *testing.T) {
 		got := kernel.NewMatrix(1, 1)
 		if err := back.Fill(name, got); err != nil || got.Data[0] != want {
 			t.Errorf("%s: %v, %v", name, got.Data, err)
+		}
+	}
+}
+
+func TestVerifyAgreesWithPackageMathOnWhatIsFinite(t *testing.T) {
+	for _, value := range []float64{0, -1, 65504, -65504, 1e5, math.MaxFloat32, -math.MaxFloat32, math.Inf(1), math.Inf(-1), math.NaN()} {
+		for place := range 7 {
+			m := kernel.NewMatrix(1, 7)
+			m.Data[place] = float32(value)
+			for limit, put := range map[float64]func(*File, string, kernel.Matrix){65504: (*File).PutFloat16, math.MaxFloat32: (*File).PutFloat32} {
+				f := New()
+				put(f, "weights", m)
+				var out bytes.Buffer
+				if err := f.WriteWithChecksum(&out); err != nil {
+					t.Fatal(err)
+				}
+				back, err := Parse(out.Bytes())
+				if err != nil {
+					t.Fatal(err)
+				}
+				if _, err := back.Verify(); (err == nil) != (math.Abs(value) <= limit) {
+					t.Errorf("%g at %d, in a type that ends at %g: %v", value, place, limit, err)
+				}
+			}
 		}
 	}
 }

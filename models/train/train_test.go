@@ -2,8 +2,6 @@ package train
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -116,16 +114,9 @@ func TestResumedRunEqualsUnbrokenRun(t *testing.T) {
 	want := run(t, job)
 
 	job.Output, job.Resume = filepath.Join(t.TempDir(), "again.model"), true
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
+	stopAfterAnEpoch(t, job)
 	var epochs []int
-	job.OnEpoch = func(e Epoch) {
-		epochs = append(epochs, e.Number)
-		stop()
-	}
-	if _, err := job.Run(ctx); !errors.Is(err, context.Canceled) {
-		t.Fatalf("a stopped run returns %v", err)
-	}
+	job.OnEpoch = func(e Epoch) { epochs = append(epochs, e.Number) }
 	if _, err := os.Stat(job.Output); err == nil {
 		t.Error("a stopped run wrote its output")
 	}
@@ -134,7 +125,7 @@ func TestResumedRunEqualsUnbrokenRun(t *testing.T) {
 	if _, err := changed.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "has changed") {
 		t.Errorf("resuming with another seed returns %v", err)
 	}
-	if !bytes.Equal(run(t, job), want) || !reflect.DeepEqual(epochs, []int{1, 2, 3}) {
+	if !bytes.Equal(run(t, job), want) || !reflect.DeepEqual(epochs, []int{2, 3}) {
 		t.Errorf("the resumed run, of epochs %v, gives another model", epochs)
 	}
 	if bytes.Equal(run(t, changed), want) {
@@ -201,7 +192,7 @@ func TestSetsWithoutHoldersAreMaskedOnlyBesideSetsWithThem(t *testing.T) {
 }
 
 func TestDamagedModelsAreNamed(t *testing.T) {
-	whole := run(t, toyJob(t, "", 1))
+	whole := network.AsVersion1(run(t, toyJob(t, "", 1))) // a checksum would find them all first
 	replace := func(old, replacement string) []byte { return bytes.Replace(whole, []byte(old), []byte(replacement), 1) }
 	for want, content := range map[string][]byte{
 		"cut short":                            whole[:len(whole)/2],

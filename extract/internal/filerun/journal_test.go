@@ -13,6 +13,7 @@ import (
 	"testing/iotest"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/internal/fingerprint"
 )
 
 func must(t *testing.T, err error) {
@@ -36,6 +37,27 @@ func TestResumeTakesTheLatestRunOfAnotherPipe(t *testing.T) {
 	must(t, j.takeBack(id))
 	if got, _ := os.ReadFile(j.path(recordsName)); string(got) != "x\n" {
 		t.Errorf("the journal holds %q", got)
+	}
+}
+
+func TestAnotherBuildCannotResume(t *testing.T) {
+	j, err := OpenJournal(filepath.Join(t.TempDir(), "out.jsonl"))
+	must(t, err)
+	defer j.Close()
+	identify := func() Identity { return Identity{"the model": fingerprint.Of("weights")} }
+	_, _, err = j.Begin(identify, false)
+	must(t, err)
+	_, err = j.Write([]byte("a\n"))
+	must(t, err)
+	_, err = j.records.Seek(0, io.SeekStart)
+	must(t, err)
+
+	build := fingerprint.Build
+	defer func() { fingerprint.Build = build }()
+	fingerprint.Build = func() string { return "later" }
+	_, _, err = j.Begin(identify, true)
+	if !errors.Is(err, ErrCannotResume) || !strings.HasSuffix(err.Error(), ": the build of the program changed since the unfinished run") {
+		t.Errorf("got %v", err)
 	}
 }
 
