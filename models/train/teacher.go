@@ -2,7 +2,6 @@ package train
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -11,7 +10,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/text"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/internal/network"
-	"github.com/sentigraph/sentigraph/models/lexicon/labelled"
+	"github.com/sentigraph/sentigraph/models/internal/unlabelled"
 )
 
 // A teacher turns texts without labels into examples.
@@ -30,6 +29,7 @@ func (t *trainer) addSoftTargets(ctx context.Context) error {
 		return err
 	}
 	var untaught []*network.Example
+	var afterTeaching []func()
 	for i, set := range t.Recipe.Sets {
 		if _, err := teacher.InStyle(set.Style); err != nil && set.needsTeacher() {
 			return fmt.Errorf("teacher %s: %w", t.Recipe.Teacher, err)
@@ -51,13 +51,25 @@ func (t *trainer) addSoftTargets(ctx context.Context) error {
 			random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 			examples = slices.Clone(examples[:set.Limit])
 		}
+		rated, err := readRatings(ctx, set)
+		if err != nil {
+			return err
+		}
+		afterTeaching = append(afterTeaching, func() { rated.weigh(examples, set.RatingOdds) })
 		t.corpus.add(examples, set.Style, sample)
 		for j := range examples {
+			t.corpus.seen.AddWords(examples[j].Words)
 			untaught = append(untaught, &examples[j])
 		}
 	}
 	t.corpus.sources = append(t.corpus.sources, teacher.sources...)
-	return t.teach(ctx, teacher.Model, untaught)
+	if err := t.teach(ctx, teacher.Model, untaught); err != nil {
+		return err
+	}
+	for _, weigh := range afterTeaching {
+		weigh()
+	}
+	return nil
 }
 
 func (t *trainer) newTeacher(ctx context.Context) (*teacher, error) {
@@ -70,7 +82,7 @@ func (t *trainer) newTeacher(ctx context.Context) (*teacher, error) {
 			return nil, err
 		}
 	}
-	excluded, err := readTexts(ctx, t.Recipe.Exclude...)
+	excluded, err := unlabelled.Read(ctx, t.Recipe.Exclude...)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +101,7 @@ func (t *trainer) newTeacher(ctx context.Context) (*teacher, error) {
 			}
 		}
 	}
-	return teacher, nil
+	return teacher, t.corpus.inherit(model)
 }
 
 func covered(s string, words []text.Word) string { return s[words[0].Start:words[len(words)-1].End] }
@@ -97,31 +109,16 @@ func covered(s string, words []text.Word) string { return s[words[0].Start:words
 // read returns the texts of unlabelled files, and records them as sources.
 func (t *teacher) read(ctx context.Context, paths []string, language string) (all []string, err error) {
 	for _, path := range paths {
-		texts, err := readTexts(ctx, path)
+		texts, err := unlabelled.Read(ctx, path)
 		if err != nil {
 			return nil, err
 		}
-		hash := sha256.New()
-		for _, s := range texts {
-			hash.Write(fmt.Appendf(nil, "%q", s))
-		}
 		all, t.sources = append(all, texts...), append(t.sources, models.Source{
-			Name: filepath.Base(path), Use: "unlabelled", Language: language, ModelLabelled: true,
-			Records: len(texts), Digest: fmt.Sprintf("%x", hash.Sum(nil)),
+			Name: filepath.Base(path), Use: unlabelled.Use, Language: language, ModelLabelled: true,
+			Records: len(texts), Digest: unlabelled.Digest(texts),
 		})
 	}
 	return all, nil
-}
-
-func readTexts(ctx context.Context, paths ...string) (texts []string, err error) {
-	reader, err := labelled.NewReader(ctx, labelled.Options{IgnoreLabels: true})
-	for i := 0; i < len(paths) && err == nil; i++ {
-		err = reader.Read(ctx, paths[i], func(d labelled.Document) error {
-			texts = append(texts, d.Text)
-			return nil
-		})
-	}
-	return texts, err
 }
 
 // examples returns each sentence that is not excluded once, still without soft targets.
@@ -131,7 +128,7 @@ func (t *teacher) examples(texts []string) (examples []network.Example) {
 		for words := range t.Sentences(s) {
 			if whole := covered(s, words); !t.isExcluded(s, words) && !seen.Has(whole) {
 				seen.Add(whole)
-				examples = append(examples, network.Example{Words: words})
+				examples = append(examples, network.Example{Words: words, Text: s})
 			}
 		}
 	}

@@ -98,7 +98,7 @@ func (f *File) Write(w io.Writer, path string) error {
 }
 
 // AsVersion1 returns a model's file without what later versions add. For a shipped
-// model, those are the bytes that a checkpoint of version 1 knows it by.
+// model, those are the bytes that older checkpoints and caches know it by.
 func AsVersion1(content []byte) []byte {
 	tensors, err := tensorfile.Parse(content)
 	if err != nil || tensors.Metadata[versionKey] == firstVersion {
