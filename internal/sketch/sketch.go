@@ -33,6 +33,15 @@ type Sketch struct {
 	sorted int // how many there were when they were last sorted
 }
 
+// Of returns a sketch of the texts' sentences.
+func Of(texts ...string) *Sketch {
+	s := new(Sketch)
+	for _, whole := range texts {
+		s.Add(whole)
+	}
+	return s
+}
+
 // Add puts in the sentences of a text.
 func (s *Sketch) Add(whole string) { s.AddWords(text.Words(whole)) }
 
@@ -56,6 +65,11 @@ func (s *Sketch) AddWords(words []text.Word) {
 // Merge puts in all of another sketch.
 func (s *Sketch) Merge(other *Sketch) {
 	s.hashes, s.Partial = append(s.hashes, other.hashes...), s.Partial || other.Partial
+}
+
+// Without returns the sentences that are not in other.
+func (s *Sketch) Without(other *Sketch) *Sketch {
+	return &Sketch{Partial: s.Partial, hashes: slices.DeleteFunc(slices.Clone(s.hashes), other.has)}
 }
 
 // Len returns the number of different sentences.

@@ -8,18 +8,10 @@ import (
 	"testing"
 )
 
-func of(texts ...string) *Sketch {
-	s := new(Sketch)
-	for _, text := range texts {
-		s.Add(text)
-	}
-	return s
-}
-
 // Stored models hold these hashes. The value is from: printf 'the soup was far too cold' | sha256sum
 func TestTheStoredFormNeverChanges(t *testing.T) {
 	want := binary.AppendUvarint([]byte{0}, 0x13c76323)
-	if got := of("The soup was FAR, too cold! Nice bed.", "the soup was far too cold .").Bytes(); !bytes.Equal(got, want) {
+	if got := Of("The soup was FAR, too cold! Nice bed.", "the soup was far too cold .").Bytes(); !bytes.Equal(got, want) {
 		t.Errorf("got %x, want %x", got, want)
 	}
 }
@@ -41,13 +33,13 @@ func TestSharedCountsEachSentenceOnce(t *testing.T) {
 		t.Errorf("got %d, want 1500", got)
 	}
 	long := strings.Repeat("on and ", maxWords)
-	if of(long+"on").Shared(of(long)) != 1 {
+	if Of(long+"on").Shared(Of(long)) != 1 {
 		t.Error("a long sentence is not known by its start")
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(of("We slept well in it. They did not sleep at all.").Bytes())
+	f.Add(Of("We slept well in it. They did not sleep at all.").Bytes())
 	f.Add([]byte{1, 0, 0, 0xff, 0xff, 0xff, 0xff, 0x0f, 1})
 	f.Add([]byte{})
 	f.Fuzz(func(t *testing.T, stored []byte) {

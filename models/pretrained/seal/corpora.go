@@ -18,9 +18,16 @@ import (
 
 // corpora finds a history's sources, which it records by name and digest alone.
 type corpora struct {
-	paths map[string][]string       // of files and folders, by their names
-	found map[string]*sketch.Sketch // by digest
-	tried map[attempt]bool
+	folder string
+	paths  map[string][]string    // of files and folders, by their names
+	found  map[string]*corpusFile // by digest
+	tried  map[attempt]bool
+}
+
+// A corpusFile is a file, or a folder of them, that has been read.
+type corpusFile struct {
+	path      string // with its links followed
+	sentences *sketch.Sketch
 }
 
 // An attempt is a path, read with or without its labels.
@@ -29,34 +36,26 @@ type attempt struct {
 	labelled bool
 }
 
-// listCorpora follows the links that lie directly in the folders.
-func listCorpora(folders []string) (*corpora, error) {
-	c := &corpora{map[string][]string{}, map[string]*sketch.Sketch{}, map[attempt]bool{}}
-	for _, folder := range folders {
-		entries, err := os.ReadDir(folder)
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range entries {
-			root := atomicfile.Resolve(filepath.Join(folder, entry.Name()))
-			err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-				name := filepath.Base(path)
-				if path == root {
-					name = entry.Name()
-				}
-				c.paths[name] = append(c.paths[name], path)
-				return err
-			})
-			if err != nil {
-				return nil, err
+// listCorpora follows the links that lie directly in the folder.
+func listCorpora(folder string) (*corpora, error) {
+	c := &corpora{folder, map[string][]string{}, map[string]*corpusFile{}, map[attempt]bool{}}
+	entries, err := os.ReadDir(folder)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		root := atomicfile.Resolve(filepath.Join(folder, entries[i].Name()))
+		err = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+			name := filepath.Base(path)
+			if path == root {
+				name = entries[i].Name()
 			}
-		}
+			c.paths[name] = append(c.paths[name], atomicfile.Resolve(path))
+			return err
+		})
 	}
-	return c, nil
+	return c, err
 }
 
 // sketchOf fails with all the sources that are missing.
-func (c *corpora) sketchOf(ctx context.Context, history []models.Run) (*sketch.Sketch, error) {
+func (c *corpora) sketchOf(ctx context.Context, history []models.Run, recipes []train.Recipe) (*sketch.Sketch, error) {
 	var sources []models.Source
 	for _, run := range history {
 		if len(run.Sources) == 0 {
@@ -73,17 +72,24 @@ func (c *corpora) sketchOf(ctx context.Context, history []models.Run) (*sketch.S
 		if slices.ContainsFunc(sources[:i], func(s models.Source) bool { return s.Digest == source.Digest }) {
 			continue
 		}
-		if seen := c.find(ctx, source); seen != nil {
-			all.Merge(seen)
-		} else {
+		switch file := c.find(ctx, source); {
+		case file == nil:
 			missing = append(missing, fmt.Errorf("the corpora have no %s of %d records with the digest %.12s", source.Name, source.Records, source.Digest))
+		case source.Use != unlabelled.Use:
+			all.Merge(file.sentences)
+		default:
+			allowed, err := withoutExcluded(ctx, file, recipes)
+			if err != nil {
+				return nil, err
+			}
+			all.Merge(allowed)
 		}
 	}
 	return all, errors.Join(missing...)
 }
 
-// find returns the sentences of a source, or nil. A file that cannot be read is not the one.
-func (c *corpora) find(ctx context.Context, source models.Source) *sketch.Sketch {
+// find returns the file of a source, or nil. A file that cannot be read is not the one.
+func (c *corpora) find(ctx context.Context, source models.Source) *corpusFile {
 	for _, path := range c.paths[source.Name] {
 		a := attempt{path, source.Use != unlabelled.Use}
 		if c.found[source.Digest] != nil || c.tried[a] {
@@ -91,10 +97,7 @@ func (c *corpora) find(ctx context.Context, source models.Source) *sketch.Sketch
 		}
 		c.tried[a] = true
 		if texts, digest, err := a.read(ctx); err == nil {
-			c.found[digest] = new(sketch.Sketch)
-			for _, s := range texts {
-				c.found[digest].Add(s)
-			}
+			c.found[digest] = &corpusFile{path, sketch.Of(texts...)}
 		}
 	}
 	return c.found[source.Digest]

@@ -3,10 +3,10 @@
 //
 //	seal CORPORA MODEL...
 //
-// CORPORA is a folder, or a list of them as in PATH. Every file in a model's history,
-// which includes its teachers' files, must be somewhere in there under its own name and
-// with its recorded digest. The sketch gets all of their sentences. That is more than
-// the model saw where its recipe drew a sample, since the draw is not recorded.
+// Every file in a model's history, which includes its teachers' files, must be somewhere
+// under CORPORA, with its name and its recorded digest. The sketch gets their sentences,
+// less the unlabelled ones that the recipes beside the model exclude. That is more than
+// the model saw where a recipe drew a sample, since the draw is not recorded.
 package main
 
 import (
@@ -34,7 +34,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if len(args) < 2 {
 		return errors.New("usage: seal CORPORA MODEL [MODEL...]")
 	}
-	c, err := listCorpora(filepath.SplitList(args[0]))
+	c, err := listCorpora(args[0])
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,11 @@ func seal(ctx context.Context, c *corpora, path string) (sentences int, err erro
 	if err != nil {
 		return 0, err
 	}
-	seen, err := c.sketchOf(ctx, f.History)
+	recipes, err := readRecipes(filepath.Dir(path), c.folder)
+	if err != nil {
+		return 0, err
+	}
+	seen, err := c.sketchOf(ctx, f.History, recipes)
 	if err != nil {
 		return 0, err
 	}

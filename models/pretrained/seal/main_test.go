@@ -29,14 +29,19 @@ func TestSealRestoresWhatTrainingWrites(t *testing.T) {
 		"student/train.txt": "the bed was so very lovely####[([1], [5], 'POS')]",
 		"other/train.txt":   "nobody has read this one yet####[([0], [2], 'POS')]",
 		"pool/texts.txt":    "We walked to the old town. It rained all day long.",
+		"test.txt":          "It rained all day long",
 	} {
 		check(t, os.MkdirAll(filepath.Join("corpora", filepath.Dir(name)), 0o777))
 		check(t, os.WriteFile(filepath.Join("corpora", name), []byte(content), 0o666))
 	}
+	const student = "teacher = 'teacher.model'\nexclude = ['test.txt']\ndata = [{unlabelled = ['pool']}]"
+	check(t, os.WriteFile("student.toml", []byte(student), 0o666))
 	for _, name := range []string{"teacher", "student"} {
 		files := []string{"corpora/" + name + "/train.txt"}
 		recipe := train.Recipe{Epochs: 1, Model: train.DefaultModel(encoder), Sets: []train.Set{{Train: files, Dev: files}}}
-		if recipe.Model.Hidden = 4; name == "student" {
+		recipe.Model.Hidden = 4
+		if name == "student" {
+			recipe.Exclude = []string{"corpora/test.txt"}
 			recipe.Teacher, recipe.Sets = "teacher.model", append(recipe.Sets, train.Set{Unlabelled: []string{"corpora/pool"}})
 		}
 		_, err := train.Job{Recipe: recipe, Output: name + ".model", Workers: 1}.Run(t.Context())
