@@ -43,12 +43,9 @@ func Of(texts ...string) *Sketch {
 }
 
 // Add puts in the sentences of a text.
-func (s *Sketch) Add(whole string) { s.AddWords(text.Words(whole)) }
-
-// AddWords is Add for a text that is split into words.
-func (s *Sketch) AddWords(words []text.Word) {
+func (s *Sketch) Add(whole string) {
 	var forms []string
-	for sentence := range text.Sentences(words) {
+	for sentence := range text.Sentences(text.Words(whole)) {
 		forms = forms[:0]
 		for _, word := range sentence {
 			if word.Kind != text.Punctuation && len(forms) < maxWords {

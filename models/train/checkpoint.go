@@ -138,20 +138,21 @@ func (t *trainer) restore(content []byte) error {
 	}
 	t.model.Params().Pack()
 	t.optimizer.Steps, t.record().Epoch, t.record().DevSF1 = t.progress.Steps, t.progress.BestEpoch, t.progress.BestSF1
-	if t.best, err = f.Bytes(bestTensor); err != nil || !file.IsVersion1() {
+	if t.best, err = f.Bytes(bestTensor); err != nil {
 		return err
 	}
-	return t.upgradeBest()
+	return t.updateBest()
 }
 
-// upgradeBest gives the best model of an old checkpoint what today's format adds,
-// since no later epoch may replace it.
-func (t *trainer) upgradeBest() error {
+// updateBest gives the checkpoint's best model what today's format adds, and its
+// encoder's place now, since no later epoch may replace it.
+func (t *trainer) updateBest() error {
 	best, err := network.ParseFile(t.best, t.Output)
 	if err != nil {
 		return fmt.Errorf("its best epoch: %w", err)
 	}
 	best.EncoderDigest, best.Seen = t.model.EncoderDigest(), t.model.Seen
+	best.Config.Encoder.Name = t.model.Config.Encoder.Name
 	var file bytes.Buffer
 	err = best.Write(&file, t.Output)
 	t.best = file.Bytes()

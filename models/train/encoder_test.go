@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/testencoder"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/internal/network"
@@ -70,6 +71,62 @@ func TestAModelOutsideTheHomeFolderDoesNotNameIt(t *testing.T) {
 	}
 	t.Setenv("SENTIGRAPH_CACHE", t.TempDir())
 	load(t, job.Output)
+}
+
+func TestAModelDoesNotNameItsMakersFolderOnAnotherDisk(t *testing.T) {
+	t.Setenv("HOME", filepath.Join(t.TempDir(), "someone"))
+	t.Setenv("USERPROFILE", os.Getenv("HOME"))
+	job := jobIn(t, t.TempDir(), filepath.Join(t.TempDir(), "someone", "bert"))
+	if bytes.Contains(run(t, job), []byte("someone")) {
+		t.Error("the model names its maker")
+	}
+	load(t, job.Output)
+
+	t.Setenv("SENTIGRAPH_CACHE", filepath.Join(job.Recipe.Sets[0].Train[0], "under a file"))
+	run(t, job)
+	load(t, job.Output) // nothing could be remembered
+}
+
+func TestTheRightEncoderIsFoundAmongOthers(t *testing.T) {
+	root, elsewhere := t.TempDir(), t.TempDir()
+	encoder, alone := filepath.Join(root, "bert"), filepath.Join(elsewhere, "toy.model")
+	job := jobIn(t, root, encoder)
+	check(t, os.WriteFile(alone, run(t, job), 0o666))
+	beside := filepath.Join(elsewhere, "bert")
+	check(t, os.CopyFS(beside, os.DirFS(encoder)))
+	load(t, alone) // this must not make the cache forget the original
+
+	other := readFile(t, filepath.Join(beside, "model.safetensors"))
+	other[len(other)-4]++
+	check(t, os.WriteFile(filepath.Join(beside, "model.safetensors"), other, 0o666))
+	if got := load(t, alone).Config.Encoder.Name; !atomicfile.IsWithin(got, encoder) {
+		t.Errorf("it runs with %s", got)
+	}
+}
+
+func TestAnEncoderIsFoundBesideALinkToItsModel(t *testing.T) {
+	root, links := t.TempDir(), t.TempDir()
+	job := jobIn(t, root, filepath.Join(root, "bert"))
+	run(t, job)
+	check(t, os.Rename(filepath.Join(root, "bert"), filepath.Join(links, "bert")))
+	if err := os.Symlink(job.Output, filepath.Join(links, "toy.model")); err != nil {
+		t.Skip(err)
+	}
+	load(t, filepath.Join(links, "toy.model"))
+}
+
+func TestACheckpointResumedInAnotherFolderGivesItsEncodersPathFromThere(t *testing.T) {
+	root := t.TempDir()
+	job := jobIn(t, root, filepath.Join(root, "bert"))
+	job.Recipe.Epochs = 1 // so that no later epoch is better
+	job.OnEpoch = func(Epoch) {
+		check(t, os.WriteFile(filepath.Join(root, "toy.model.checkpoint"), readFile(t, job.CheckpointPath()), 0o666))
+	}
+	run(t, job)
+	job.Output, job.Resume, job.OnEpoch = filepath.Join(root, "toy.model"), true, nil
+	if !bytes.Contains(run(t, job), []byte(`"./bert`)) {
+		t.Error("the model gives the path from the checkpoint's old folder")
+	}
 }
 
 func TestAnotherEncoderIsRefused(t *testing.T) {

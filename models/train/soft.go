@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/s2"
 
@@ -53,7 +54,7 @@ func (t *trainer) teach(ctx context.Context, teacher *network.Model, examples []
 	all := len(examples)
 	examples = recallSoftTargets(folder, examples)
 	t.Notify(fmt.Sprintf("%s labels %d sentences, of which %d are in the cache", t.Recipe.Teacher, all, all-len(examples)))
-	done := 0
+	count := t.startSoftTargetCount(len(examples))
 	for chunk := range slices.Chunk(examples, sentencesPerFile) {
 		const sentencesPerJob = 32
 		jobs := slices.Collect(slices.Chunk(chunk, sentencesPerJob))
@@ -61,17 +62,35 @@ func (t *trainer) teach(ctx context.Context, teacher *network.Model, examples []
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			return teacher.Teach(jobs[job])
+			if err := teacher.Teach(jobs[job]); err != nil {
+				return err
+			}
+			count(len(jobs[job]))
+			return nil
 		})
 		if err != nil {
 			return err
 		}
 		saveSoftTargets(folder, chunk)
-		if done += len(chunk); t.OnSoftTargets != nil {
-			t.OnSoftTargets(done, len(examples))
-		}
 	}
 	return nil
+}
+
+// startSoftTargetCount reports that the teacher starts, so that a rate can be timed from
+// here. Any worker may call the result with the number of sentences that it has labelled.
+func (t *trainer) startSoftTargetCount(total int) func(sentences int) {
+	if t.OnSoftTargets == nil || total == 0 {
+		return func(int) {}
+	}
+	t.OnSoftTargets(0, total)
+	var mutex sync.Mutex
+	done := 0
+	return func(sentences int) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		done += sentences
+		t.OnSoftTargets(done, total)
+	}
 }
 
 // recallSoftTargets gives examples their cached soft targets, and returns those that have none.

@@ -58,7 +58,8 @@ func (t *trainer) addSoftTargets(ctx context.Context) error {
 		afterTeaching = append(afterTeaching, func() { rated.weigh(examples, set.RatingOdds) })
 		t.corpus.add(examples, set.Style, sample)
 		for j := range examples {
-			t.corpus.seen.AddWords(examples[j].Words)
+			// Not its words, in which a transformer has joined the characters of scripts without spaces.
+			t.corpus.seen.Add(covered(examples[j].Text, examples[j].Words))
 			untaught = append(untaught, &examples[j])
 		}
 	}

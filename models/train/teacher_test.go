@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/sketch"
+	"github.com/sentigraph/sentigraph/internal/testencoder"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/internal/network"
 )
@@ -107,6 +109,40 @@ func TestTeacherLabelsNoDevOrExcludedSentence(t *testing.T) {
 	job.Recipe.Sets[1].Limit = 1
 	if run(t, job); !strings.HasPrefix(message, "toy labels 1 ") {
 		t.Errorf("with a limit of 1, got %q", message)
+	}
+}
+
+func TestTheSketchHasUnspacedSentencesThatATransformerLabels(t *testing.T) {
+	const thai = "อาหารอร่อยมากแต่พนักงานช้า"
+	job := toyJob(t, "", 1)
+	job.Teacher, job.Recipe.Teacher = run(t, toyJob(t, testencoder.Folder(t), 1)), "toy"
+	job.Recipe.Sets = append(job.Recipe.Sets, Set{Unlabelled: writeLines(t, thai)})
+	student, err := models.ParseProvenance(run(t, job), "student")
+	check(t, err)
+	seen, err := sketch.Parse(student.Seen)
+	check(t, err)
+	if sketch.Of(thai).Shared(seen) != 1 {
+		t.Error("the student's sketch lacks the sentence")
+	}
+}
+
+func TestTheTeachersProgressStartsAtOnceAndMovesInSmallSteps(t *testing.T) {
+	const sentences = 100
+	var texts []string
+	for i := range sentences {
+		texts = append(texts, fmt.Sprint("the soup in room ", i, " was good"))
+	}
+	job := studentJob(t, 1)
+	job.Recipe.Sets[1] = Set{Unlabelled: writeLines(t, texts...)}
+	var counts []int
+	job.OnSoftTargets = func(done, total int) {
+		if counts = append(counts, done); total != sentences {
+			t.Errorf("the total is %d", total)
+		}
+	}
+	run(t, job)
+	if len(counts) < 4 || counts[0] != 0 || counts[len(counts)-1] != sentences || !slices.IsSorted(counts) {
+		t.Errorf("the counts are %v", counts)
 	}
 }
 

@@ -50,7 +50,8 @@ type Job struct {
 	Notify  func(message string)
 	OnStep  func(epoch, sentencesDone, sentences int)
 	OnEpoch func(Epoch)
-	// OnSoftTargets follows the teacher, before the first epoch.
+	// OnSoftTargets follows the teacher, before the first epoch. Its calls start
+	// from 0 and never overlap, though they come from several goroutines.
 	OnSoftTargets func(sentencesDone, sentences int)
 }
 

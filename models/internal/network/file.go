@@ -40,7 +40,8 @@ type File struct {
 	// Seen is the stored form of the sketch of the sentences that it saw, or empty.
 	Seen []byte
 
-	sum checksum.Sum // of the content that was parsed
+	sum           checksum.Sum // of the content that was parsed
+	encoderPlaces []string     // Config has the first
 }
 
 // ParseFile checks and decodes the content of the file at path.
@@ -67,7 +68,8 @@ func ParseFile(content []byte, path string) (*File, error) {
 	if err := errors.Join(settings.Decode(&f.Config), json.Unmarshal([]byte(tensors.Metadata[historyKey]), &f.History)); err != nil {
 		return nil, fmt.Errorf("its metadata is damaged, or from a later sentigraph: %w", err)
 	}
-	f.Config.Encoder.Name = findEncoder(f.Config.Encoder.Name, path, f.EncoderDigest)
+	f.encoderPlaces = encoderPlaces(path, f.Config.Encoder.Name, f.EncoderDigest)
+	f.Config.Encoder.Name = f.encoderPlaces[0]
 	f.Seen, _ = tensors.Bytes(sketchTensor)
 	return f, nil
 }
@@ -78,7 +80,8 @@ func (f *File) IsVersion1() bool { return f.Tensors.Metadata[versionKey] == firs
 // Write writes the file in today's version, as it is to be kept at path.
 func (f *File) Write(w io.Writer, path string) error {
 	config, metadata := f.Config, f.Tensors.Metadata
-	config.Encoder.Name = encoderFrom(path, config.Encoder.Name)
+	remembered := slices.Contains(knownPlaces(f.EncoderDigest), config.Encoder.Name)
+	config.Encoder.Name = encoderFrom(path, config.Encoder.Name, remembered)
 	history := slices.Clone(f.History)
 	for i, run := range history {
 		history[i] = WithoutFolders(run)

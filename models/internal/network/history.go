@@ -1,6 +1,10 @@
 package network
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+	"path/filepath"
+)
 
 // A Run records one training of a model.
 type Run struct {
@@ -25,4 +29,16 @@ type Source struct {
 	Records       int  `json:"records"`
 	// Digest is a SHA-256 of the texts and opinions.
 	Digest string `json:"digest"`
+}
+
+// WithoutFolders returns a run whose recipe names a local encoder without its path.
+func WithoutFolders(run Run) Run {
+	var recipe struct{ Model Config }
+	_ = json.Unmarshal(run.Recipe, &recipe) // one of another shape names no encoder
+	if name := recipe.Model.Encoder.Name; filepath.IsAbs(name) {
+		whole, _ := json.Marshal(name)
+		short, _ := json.Marshal(filepath.Base(name))
+		run.Recipe = bytes.ReplaceAll(run.Recipe, whole, short)
+	}
+	return run
 }

@@ -29,12 +29,18 @@ func Parse(ctx context.Context, content []byte, name string, options ...Option) 
 	if err != nil {
 		return nil, err
 	}
-	m, err := f.load(ctx, applyOptions(options))
-	if err != nil {
-		return nil, fmt.Errorf("model %s: %w", name, err)
+	// A folder of the encoder's name may hold another encoder.
+	var firstErr error
+	for _, place := range f.encoderPlaces {
+		f.Config.Encoder.Name = place
+		m, err := f.load(ctx, applyOptions(options))
+		if err == nil {
+			m.Path = name
+			return m, nil
+		}
+		firstErr = cmp.Or(firstErr, err)
 	}
-	m.Path = name
-	return m, nil
+	return nil, fmt.Errorf("model %s: %w", name, cmp.Or(ctx.Err(), firstErr))
 }
 
 // parseModelFile is ParseFile with the model's name, and the remedy, in its errors.
