@@ -151,8 +151,12 @@ func (in *inputs) test(name string) (*testFile, error) {
 	if set.Test == "" {
 		return nil, fmt.Errorf("set %s has no test file", name)
 	}
-	if _, err := in.file(set.Test, "test"); err != nil {
+	file, err := in.file(set.Test, "test")
+	if err != nil {
 		return nil, explainMissing(err, set)
+	}
+	if file.seen.Len() == 0 {
+		in.notify(fmt.Sprintf("the sentences of %s are too short to be checked for leaks: only a copy of the whole file would be found", set.Test))
 	}
 	t := &testFile{Set: set}
 	var problems []data.Problem

@@ -102,6 +102,20 @@ func TestWhatAModelOrItsTeachersSawIsRefused(t *testing.T) {
 	}
 }
 
+func TestATestSetTooShortToCheckIsReported(t *testing.T) {
+	inTaskFolder(t)
+	for content, want := range map[string]bool{reviews("test", 5): false, strings.ReplaceAll(reviews("test", 5), " in ", " ! "): true} {
+		write(t, "test.json", content)
+		job, told := newJob(t, planFor("tiny")), false
+		job.Notify = func(message string) { told = told || strings.Contains(message, "too short to be checked") }
+		_, err := job.Check()
+		check(t, err)
+		if told != want {
+			t.Errorf("a warning is %v for %s", told, content)
+		}
+	}
+}
+
 func TestAModelWithoutAWholeSketchIsUncheckedInTheTable(t *testing.T) {
 	old := read(t, "../../models/train/testdata/format1/toy.model")
 	inTaskFolder(t)

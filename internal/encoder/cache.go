@@ -112,7 +112,7 @@ func (t *transformer) useBlocks(rest []byte, want string) bool {
 		return values
 	}
 
-	if t.digest = string(next()); t.checkDigest(want) != nil || !bytes.Equal(next(), t.smallTensorsSum()) {
+	if t.digest = string(next()); checkDigest(t.files, t.digest, want) != nil || !bytes.Equal(next(), t.smallTensorsSum()) {
 		return false
 	}
 	if t.embeddings.rowSums = next(); len(t.embeddings.rowSums) != rowSumSize*t.architecture.Vocabulary {

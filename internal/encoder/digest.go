@@ -30,6 +30,25 @@ func Digest(ctx context.Context, config Config, client *hub.Client) (string, err
 	if err != nil {
 		return "", err
 	}
+	return digestOf(files)
+}
+
+// Mismatch returns an error that names the file, if the transformer is on disk and has
+// another digest than want. It explains a failure to load that came before that check.
+func Mismatch(ctx context.Context, config Config, client hub.Client, want string) error {
+	if want == "" {
+		return nil
+	}
+	client.Offline = true
+	if files, err := fetch(ctx, config, &client); err == nil {
+		if digest, err := digestOf(files); err == nil {
+			return checkDigest(files, digest, want)
+		}
+	}
+	return nil
+}
+
+func digestOf(files hub.Snapshot) (string, error) {
 	weights, err := checksum.OfFile(files.Path(weightsFile))
 	if err != nil {
 		return "", err
@@ -72,18 +91,18 @@ func (t *transformer) readDigest(ctx context.Context) (err error) {
 }
 
 // checkDigest names the first file that is not as want says. An empty want takes any.
-func (t *transformer) checkDigest(want string) error {
-	if want == "" || want == t.digest {
+func checkDigest(files hub.Snapshot, digest, want string) error {
+	if want == "" || want == digest {
 		return nil
 	}
 	differing := 0
-	for i, sum := range strings.Split(t.digest, "-") {
+	for i, sum := range strings.Split(digest, "-") {
 		if differing = i; !strings.Contains(want, sum) {
 			break
 		}
 	}
 	return fmt.Errorf("its encoder's %s is damaged, or is not the file that it was trained with: %s",
-		t.files.Path(fileNames[differing]), remedy(t.files))
+		files.Path(fileNames[differing]), remedy(files))
 }
 
 func remedy(files hub.Snapshot) string {

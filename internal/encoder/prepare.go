@@ -59,7 +59,7 @@ func (t *transformer) build(ctx context.Context, c *checkpoint, training bool, w
 	if err := t.readDigest(ctx); err != nil {
 		return err
 	}
-	if err := t.checkDigest(want); err != nil {
+	if err := checkDigest(t.files, t.digest, want); err != nil {
 		return err
 	}
 	if err := t.loadTokenizer(); err != nil {

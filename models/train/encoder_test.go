@@ -154,6 +154,23 @@ func TestAnotherEncoderIsRefused(t *testing.T) {
 	}
 }
 
+func TestAnEncoderThatCannotBeReadIsRefusedWithItsFileAndTheFix(t *testing.T) {
+	root := t.TempDir()
+	job := jobIn(t, root, filepath.Join(root, "bert"))
+	run(t, job)
+	for _, name := range []string{"config.json", "tokenizer.json", "model.safetensors"} {
+		path := filepath.Join(root, "bert", name)
+		whole := readFile(t, path)
+		otherShape := bytes.ReplaceAll(whole, []byte("32"), []byte("16"))
+		for _, content := range [][]byte{nil, whole[:len(whole)/2], otherShape} {
+			check(t, os.WriteFile(path, content, 0o666))
+			_, err := models.Load(t.Context(), job.Output)
+			wantError(t, err, name+" is damaged", "put the original file back")
+		}
+		check(t, os.WriteFile(path, whole, 0o666))
+	}
+}
+
 func TestFingerprintFollowsTheLexiconAndTheConfig(t *testing.T) {
 	content := readFile(t, stored+"toy.model")
 	provenance, err := models.ParseProvenance(content, "toy")

@@ -25,6 +25,7 @@ func (t *trainer) learnEpoch(ctx context.Context) (float64, error) {
 	examples := t.corpus.epoch(t.progress.Epoch)
 	steps := t.Recipe.Epochs * ((len(examples) + t.Recipe.Batch - 1) / t.Recipe.Batch)
 	total, done := 0.0, 0
+	t.OnStep(t.progress.Epoch+1, 0, len(examples)) // so that a rate can be timed from here
 	for batch := range slices.Chunk(examples, t.Recipe.Batch) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
@@ -33,9 +34,8 @@ func (t *trainer) learnEpoch(ctx context.Context) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		if total, done = total+loss, done+len(batch); t.OnStep != nil {
-			t.OnStep(t.progress.Epoch+1, done, len(examples))
-		}
+		total, done = total+loss, done+len(batch)
+		t.OnStep(t.progress.Epoch+1, done, len(examples))
 	}
 	return total / float64(len(examples)), nil
 }

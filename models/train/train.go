@@ -122,6 +122,9 @@ func (t *trainer) claimOutput() (err error) {
 	if t.Notify == nil {
 		t.Notify = func(string) {}
 	}
+	if t.OnStep == nil {
+		t.OnStep = func(int, int, int) {}
+	}
 	if t.Workers < 0 {
 		return errors.New("the number of workers cannot be negative")
 	}

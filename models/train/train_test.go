@@ -133,6 +133,19 @@ func TestResumedRunEqualsUnbrokenRun(t *testing.T) {
 	}
 }
 
+func TestEachEpochsProgressStartsFromZero(t *testing.T) {
+	job, starts := toyJob(t, "", 2), []int{}
+	job.OnStep = func(epoch, done, _ int) {
+		if epoch > len(starts) {
+			starts = append(starts, done)
+		}
+	}
+	run(t, job)
+	if !reflect.DeepEqual(starts, []int{0, 0}) {
+		t.Errorf("the epochs' counts start from %v", starts)
+	}
+}
+
 func TestFreshStartKeepsEarlierCheckpoints(t *testing.T) {
 	job, earlier := toyJob(t, "", 1), []string{"first", "second"}
 	for _, content := range earlier {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
@@ -29,18 +30,31 @@ func Parse(ctx context.Context, content []byte, name string, options ...Option) 
 	if err != nil {
 		return nil, err
 	}
-	// A folder of the encoder's name may hold another encoder.
+	m, err := f.loadWithItsEncoder(ctx, applyOptions(options))
+	if err != nil {
+		return nil, fmt.Errorf("model %s: %w", name, err)
+	}
+	m.Path = name
+	return m, nil
+}
+
+// loadWithItsEncoder tries each place, since a folder of the encoder's name may hold
+// another encoder. If none will do, it tells what is wrong with the first.
+func (f *File) loadWithItsEncoder(ctx context.Context, o options) (*Model, error) {
+	first := f.Config.Encoder
 	var firstErr error
 	for _, place := range f.encoderPlaces {
 		f.Config.Encoder.Name = place
-		m, err := f.load(ctx, applyOptions(options))
-		if err == nil {
-			m.Path = name
-			return m, nil
+		m, err := f.load(ctx, o)
+		if err == nil || ctx.Err() != nil {
+			return m, err
 		}
 		firstErr = cmp.Or(firstErr, err)
 	}
-	return nil, fmt.Errorf("model %s: %w", name, cmp.Or(ctx.Err(), firstErr))
+	if o.config != nil { // the recipe may be at fault
+		return nil, firstErr
+	}
+	return nil, cmp.Or(encoder.Mismatch(ctx, first, *o.hub, f.EncoderDigest), firstErr)
 }
 
 // parseModelFile is ParseFile with the model's name, and the remedy, in its errors.
