@@ -50,7 +50,8 @@ type Job struct {
 	Notify  func(message string)
 	OnStep  func(epoch, sentencesDone, sentences int)
 	OnEpoch func(Epoch)
-	// OnSoftTargets follows the teacher, before the first epoch.
+	// OnSoftTargets follows the teacher, before the first epoch. Its calls start
+	// from 0 and never overlap, though they come from several goroutines.
 	OnSoftTargets func(sentencesDone, sentences int)
 }
 
@@ -120,6 +121,9 @@ func (t *trainer) claimOutput() (err error) {
 	t.Workers = cmp.Or(t.Workers, runtime.GOMAXPROCS(0))
 	if t.Notify == nil {
 		t.Notify = func(string) {}
+	}
+	if t.OnStep == nil {
+		t.OnStep = func(int, int, int) {}
 	}
 	if t.Workers < 0 {
 		return errors.New("the number of workers cannot be negative")
