@@ -49,8 +49,9 @@ func completions() map[string]cobra.CompletionFunc {
 		"submit --split":         oneOf("test", "dev"),
 		"summarize --encoder":    oneOfOrFile(noEncoder),
 		"summarize --date-order": oneOf(summary.DayFirst, summary.MonthFirst),
-		"summarize --period":     oneOf(summary.Year, summary.Month, summary.Day),
-		"summarize --to":         oneOf("table", "csv", "html", "json"),
+		"summarize --period":     oneOf(summary.Year, summary.Quarter, summary.Month, summary.Week, summary.Day),
+		"summarize --table":      oneOf(summary.Tables()...),
+		"summarize --to":         oneOf(summaryFormats...),
 		"train --encoder":        folders,
 		"train --head":           oneOf(models.Tagger, models.HeadFinalParser, models.HeadFirstParser),
 	}

@@ -20,7 +20,7 @@ var optionHints = map[string]struct{ flag, hint string }{
 
 	"By":            {flag: "--by"},
 	"Data":          {hint: " (sentigraph data fetch gets the task's open sets, and --data names their folder)"},
-	"DateOrder":     {hint: ": say which comes first with --date-order dmy or mdy, which goes with --period"},
+	"DateOrder":     {hint: ": say which comes first with --date-order dmy or mdy, which goes with --period or --where"},
 	"Folds":         {flag: "--folds"},
 	"Format":        {hint: ": use --to with one of " + data.FormatNames(data.Format.CanWrite)},
 	"LabelField":    {flag: "--label-field", hint: "; name one with --label-field or --rating-field"},
@@ -31,6 +31,7 @@ var optionHints = map[string]struct{ flag, hint string }{
 	"Period":        {flag: "--period", hint: ": name it with --by, or leave out --period"},
 	"Quotes":        {flag: "--quotes"},
 	"RatedCount":    {hint: ": see --rated-count"},
+	"Rating":        {flag: "--rating"},
 	"RatingField":   {hint: " (for another scale use --label-field and --map)"},
 	"Recipe":        {hint: " (if it is a file of data, put --train before it)"},
 	"Rejects":       {flag: "--rejects"},
@@ -39,8 +40,10 @@ var optionHints = map[string]struct{ flag, hint string }{
 	"Similarity":    {flag: "--similarity"},
 	"SingleLabel":   {hint: ": leave out --single-label"},
 	"Source":        {hint: "; --source can name a folder with a copy of the task's repository"},
+	"Table":         {flag: "--table"},
 	"Test":          {hint: ": give --test, documents and --folds, or --ratings"},
 	"To":            {hint: "; name the output's format with --to: " + data.FormatNames(data.Format.CanWrite)},
+	"Where":         {flag: "--where"},
 
 	"Cache": {hint: "\nRun once with a network, or run this on a machine that has one, copy FOLDER here, and set HF_HUB_CACHE to it:\n" +
 		"  sentigraph pack --model MODEL [--encoder SENTENCE_ENCODER] -o FOLDER\n" +

@@ -20,6 +20,8 @@ type Input struct {
 	Model func() (extract.Model, error)
 	// Extract finds them even if the file has its own.
 	Extract bool
+	// Where spares the model the records that the same [Options.Where] will drop.
+	Where []Condition
 }
 
 // errAnnotated takes a record past the model, since an extractor hands on errors in their turn.
@@ -66,7 +68,7 @@ func (in Input) Documents(ctx context.Context) iter.Seq2[graph.Document, error] 
 // records yields the input's records: those of annotated files with errAnnotated.
 func (in Input) records(yield func(graph.Document, error) bool) {
 	const lookAhead = 1000
-	read := in.Read
+	read, filter := in.Read, newFilter(in.Where, "")
 	read.IgnoreOpinions, read.Annotated = in.Extract, new(atomic.Bool)
 	for file := range data.ReadEach(in.Path, read) {
 		read.Annotated.Store(false)
@@ -74,6 +76,10 @@ func (in Input) records(yield func(graph.Document, error) bool) {
 		var mark error
 		release := func() bool {
 			for _, doc := range held {
+				mark := mark
+				if keep, err := filter.keeps(&doc); !keep && err == nil {
+					mark = errAnnotated
+				}
 				if !yield(doc, mark) {
 					return false
 				}
