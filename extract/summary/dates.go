@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/sentigraph/sentigraph/extract/summary/internal/calendar"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/plural"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // A timeline ranks records by period. Those without one rank last, as [NoValue].

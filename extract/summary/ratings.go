@@ -8,8 +8,8 @@ import (
 	"github.com/sentigraph/sentigraph/extract/summary/internal/rating"
 	"github.com/sentigraph/sentigraph/extract/summary/internal/stats"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/option"
 	"github.com/sentigraph/sentigraph/internal/plural"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // A Rating is the Mean over the Records that have one.

@@ -9,7 +9,7 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract/summary/internal/calendar"
 	"github.com/sentigraph/sentigraph/graph"
-	"github.com/sentigraph/sentigraph/option"
+	"github.com/sentigraph/sentigraph/internal/option"
 )
 
 // A Condition compares a record's field with a value: as numbers or as dates if both
