@@ -23,6 +23,7 @@ import (
 	"github.com/sentigraph/sentigraph/data/internal/htmlview"
 	"github.com/sentigraph/sentigraph/data/internal/jgf"
 	"github.com/sentigraph/sentigraph/data/internal/jsonrecord"
+	"github.com/sentigraph/sentigraph/data/internal/labelcolumns"
 	"github.com/sentigraph/sentigraph/data/internal/labelstudio"
 	"github.com/sentigraph/sentigraph/data/internal/parquetfile"
 	"github.com/sentigraph/sentigraph/data/internal/plaintext"
@@ -95,7 +96,7 @@ var codecs = []codec{
 	{DOT, []string{".dot", ".gv"}, "", nil, dot.NewWriter},
 	{Brat, []string{brat.Extension}, "", brat.Read, nil},
 	{LabelStudio, nil, "", readJSON(jsonrecord.Read, true), labelstudio.NewWriter},
-	{HTML, []string{".html", ".htm"}, "", nil, htmlview.NewWriter},
+	{HTML, []string{".html", ".htm"}, "", nil, labelcolumns.OnRecords(htmlview.NewWriter)},
 }
 
 // with fixes a function's second argument.

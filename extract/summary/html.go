@@ -53,6 +53,8 @@ type voice struct {
 	Quotes, More []pageQuote
 	// IsPart says that not all of them are on the page.
 	IsPart bool
+	// Row is the name by which the records' own page finds them.
+	Row string
 }
 
 type pageQuote struct {
@@ -133,10 +135,10 @@ func (p page) tables() []rowList {
 		p.issueList("praise", "Praise", "", p.Praise()),
 		p.issueList("neutral", "Neutral remarks", "", p.issuesOf(graph.Neutral)),
 		p.issueList("mixed", "In no issue", Overall+" has bare verdicts such as “great”, and "+NoIssue+" what is said too seldom to group.", p.mixedRows()),
-		{ID: "aspects", Title: "Aspects", Rows: p.aspectRows(named), Key: "What the opinions are about. Bars count negative opinions to the left and positive ones to the right. " +
+		{ID: "aspects", Title: "Aspects", Rows: p.aspectRows(named, ""), Key: "What the opinions are about. Bars count negative opinions to the left and positive ones to the right. " +
 			"Net sentiment runs from -1 to +1, and its 95% interval follows it."},
 		// The sums of the rest would dwarf the aspects.
-		{ID: "rest", Title: "Other aspects", Rows: p.aspectRows(rest), Key: "These bars have a scale of their own."},
+		{ID: "rest", Title: "Other aspects", Rows: p.aspectRows(rest, ""), Key: "These bars have a scale of their own."},
 	}
 	return slices.DeleteFunc(lists, func(l rowList) bool { return len(l.Rows) == 0 })
 }
@@ -184,7 +186,7 @@ func (p page) issueRow(issue Issue, widest float64) pageRow {
 		row.Lists[0].Words = append(row.Lists[0].Words, fmt.Sprintf("%s (%d)", w, w.Count))
 	}
 	if issue.Polarity == nil {
-		row.Voices = p.voices(Sentiment{Positive: issue.Positive, Negative: issue.Negative, Neutral: issue.Neutral}, nil, issue.allQuotes)
+		row.Voices = p.voices(issue.Name, Sentiment{Positive: issue.Positive, Negative: issue.Negative, Neutral: issue.Neutral}, nil, issue.allQuotes)
 		return row
 	}
 	quotes := issue.allQuotes
@@ -192,7 +194,7 @@ func (p page) issueRow(issue Issue, widest float64) pageRow {
 		quotes = issue.Quotes
 	}
 	row.Tone, row.Bar = issue.Polarity.String(), []segment{{issue.Polarity.String(), "0", share(issue.Share, widest)}}
-	row.Voices = []voice{p.voice(*issue.Polarity, issue.Records, "record", quotes)}
+	row.Voices = []voice{p.voice(issue.Name, *issue.Polarity, issue.Records, "record", quotes)}
 	return row
 }
 
@@ -232,7 +234,7 @@ func (p page) changeRow(c Change) pageRow {
 	if c.rose() {
 		count, when = c.RecordsLast, p.Comparison.Last
 	}
-	row.Voices = []voice{p.voice(c.Polarity, count, "record", c.allQuotes)}
+	row.Voices = []voice{p.voice(c.Name, c.Polarity, count, "record", c.allQuotes)}
 	row.Voices[0].Title += " in " + when.String()
 	return row
 }
@@ -258,7 +260,7 @@ func (p page) sliceList() rowList {
 			}
 		}
 		if row.Inner == nil {
-			row.Voices = p.voices(g.Sentiment, g.Expressions, g.Quotes)
+			row.Voices = p.voices("", g.Sentiment, g.Expressions, g.Quotes)
 		}
 		list.Rows = append(list.Rows, row)
 	}
@@ -266,7 +268,7 @@ func (p page) sliceList() rowList {
 }
 
 // aspectRows draws aspects to one scale, and the groups of each to another.
-func (p page) aspectRows(aspects []Aspect) (rows []pageRow) {
+func (p page) aspectRows(aspects []Aspect, within string) (rows []pageRow) {
 	const listed = 30
 	var scale divergingScale
 	for _, a := range aspects {
@@ -275,7 +277,7 @@ func (p page) aspectRows(aspects []Aspect) (rows []pageRow) {
 	for _, a := range aspects {
 		row := pageRow{
 			Name: a.Name, Figure: plural.Count(a.Negative, "complaint"), Bar: scale.bar(a.Sentiment), Facts: []string{plural.Count(a.Opinions, "opinion")},
-			Lists: []wordList{{"About", firstOf(a.Targets, listed), max(len(a.Targets)-listed, 0)}}, Voices: p.voices(a.Sentiment, a.Expressions, a.allQuotes),
+			Lists: []wordList{{"About", firstOf(a.Targets, listed), max(len(a.Targets)-listed, 0)}}, Voices: p.voices(cmp.Or(within, a.Name), a.Sentiment, a.Expressions, a.allQuotes),
 		}
 		if a.Opinions > 0 {
 			row.Facts = append(row.Facts, fmt.Sprintf("net %s (%s)", a.NetText(), a.IntervalText()))
@@ -285,16 +287,16 @@ func (p page) aspectRows(aspects []Aspect) (rows []pageRow) {
 			groups = append(groups, Aspect{Name: g.Value, Sentiment: g.Sentiment, Targets: g.Targets, Expressions: g.Expressions, allQuotes: g.Quotes})
 		}
 		if groups != nil {
-			row.Inner = []rowList{{Title: "By " + p.By, Rows: p.aspectRows(groups)}}
+			row.Inner = []rowList{{Title: "By " + p.By, Rows: p.aspectRows(groups, a.Name)}}
 		}
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-func (p page) voices(s Sentiment, expressions []Expression, quotes []*Quote) (voices []voice) {
+func (p page) voices(row string, s Sentiment, expressions []Expression, quotes []*Quote) (voices []voice) {
 	for polarity, count := range s.leftToRight {
-		v := p.voice(Polarity(polarity), count, strings.ToLower(polarity.String())+" opinion", quotesOf(quotes, polarity))
+		v := p.voice(row, Polarity(polarity), count, strings.ToLower(polarity.String())+" opinion", quotesOf(quotes, polarity))
 		v.Said = said(expressions, polarity)
 		voices = append(voices, v)
 	}
@@ -302,8 +304,8 @@ func (p page) voices(s Sentiment, expressions []Expression, quotes []*Quote) (vo
 }
 
 // voice quotes some of count things.
-func (p page) voice(polarity Polarity, count int, noun string, quotes []*Quote) voice {
-	v := voice{Tone: polarity.String(), Title: plural.Count(count, noun), IsPart: len(quotes) < count}
+func (p page) voice(row string, polarity Polarity, count int, noun string, quotes []*Quote) voice {
+	v := voice{Row: row, Tone: polarity.String(), Title: plural.Count(count, noun), IsPart: len(quotes) < count}
 	for i, q := range quotes {
 		if i < p.quotes {
 			v.Quotes = append(v.Quotes, pageQuote{q, q.about})

@@ -1,6 +1,7 @@
 package summary_test
 
 import (
+	"context"
 	"errors"
 	"net/url"
 	"os"
@@ -9,57 +10,95 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/sentigraph/sentigraph/extract/summary"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/testbrowser"
 )
 
-func TestReportInABrowser(t *testing.T) {
-	const markup = `<b>"deluxe"</b> & </title><script>document.title=1</script>`
-	s := summarize(t, summary.Options{By: "hotel", Quotes: 3},
-		review("r1", "Alba", "The room", " was ", "lovely", graph.Positive),
-		review("r2", "Alba", "rooms", " are ", "big", graph.Positive),
-		review("r3", "Bela", "room", " so ", "clean", graph.Positive),
-		review("r4", "Bela", "the room", " felt ", "cold", graph.Negative),
-		review("r5", "Cora", "", "", "Meh", graph.Neutral),
-		review(markup, markup, markup, " ", markup, graph.Negative))
+type browser struct {
+	*testing.T
+	tab context.Context
+}
+
+func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.Helper()
+	if err := chromedp.Do(b.tab, steps...); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b browser) open(s *summary.Summary) {
+	b.Helper()
 	var page strings.Builder
-	path := filepath.Join(t.TempDir(), "report.html")
+	path := filepath.Join(b.TempDir(), "report.html")
 	if err := errors.Join(s.WriteHTML(&page, 0), os.WriteFile(path, []byte(page.String()), 0o666)); err != nil {
-		t.Fatal(err)
+		b.Fatal(err)
 	}
-
-	tab := testbrowser.Start(t)
-	do := func(steps ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		if err := chromedp.Do(tab, steps...); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want := func(expression, value string) {
-		t.Helper()
-		const helpers = `
-			const all = (selector) => [...document.querySelectorAll(selector)];
-			const seen = (selector) => all(selector).filter((e) => e.checkVisibility()).map((e) => e.textContent).join("|");
-			const [cold, praise, odd] = all("#aspects > details > summary rect").map((e) => e.getBoundingClientRect());`
-		if got, err := chromedp.Run(tab, chromedp.Evaluate[string]("{"+helpers+"String("+expression+")}")); err != nil || got != value {
-			t.Errorf("%s is %q, want %q (%v)", expression, got, value, err)
-		}
-	}
-
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	do(chromedp.EmulateViewport(1000, 900), chromedp.Navigate(address.String()))
-	want(`seen("#aspects .name")`, "rooms|"+markup)
-	want(`[praise.width / cold.width, cold.right - praise.left, odd.right - praise.left].map((x) => Math.abs(x).toFixed(1))`, "3.0,0.0,0.0")
-	want(`seen("blockquote")`, "")
-	do(chromedp.Click("#aspects > details > summary rect.positive"))
-	want(`seen(".positive mark") + " " + seen(".negative blockquote p") + " " + seen("cite")`, "lovely|big|clean the room felt cold r4|r1|r2|r3")
-	do(chromedp.Click("#aspects details details rect.positive"))
-	want(`seen("#aspects details details cite")`, "r1|r2")
-	want(`all("script, main b, .chart b").length + document.title + all("#aspects cite").at(-1).textContent`, "0Summary · sentigraph"+markup)
-	do(chromedp.Click("#rest rect"), chromedp.Click("#groups rect.positive"))
-	want(`seen("#rest cite, #groups cite")`, "r1|r2|r5")
-	do(chromedp.EmulateViewport(360, 700))
-	want(`document.documentElement.scrollWidth <= innerWidth && praise.width > 100`, "true")
+	b.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(address.String()))
+}
+
+func (b browser) want(expression, value string) {
+	b.Helper()
+	const helpers = `
+		const all = (selector) => [...document.querySelectorAll(selector)];
+		const shown = (selector) => all(selector).filter((e) => e.checkVisibility());
+		const seen = (selector) => shown(selector).map((e) => e.textContent).join("|");
+		const box = (e) => e.getBoundingClientRect();`
+	if got, err := chromedp.Run(b.tab, chromedp.Evaluate[string]("{"+helpers+"String("+expression+")}")); err != nil || got != value {
+		b.Errorf("%s is %q, want %q (%v)", expression, got, value, err)
+	}
+}
+
+func TestReportInABrowser(t *testing.T) {
+	tab := testbrowser.Start(t)
+
+	t.Run("the answer comes first, and opens by keyboard", func(t *testing.T) {
+		b, s := browser{t, tab}, summarize(t, quarterly(), twoApps()...)
+		s.RecordsLink = "records.html"
+		b.open(s)
+		b.want(`seen("#answer h2") + " " + (box(all("#answer")[0]).bottom < innerHeight)`, "Top complaints|What changed|What costs most stars true")
+		b.want(`seen("#top .figure")`, "9.1%|5.0%|4.5%")
+		b.want(`all("#changes .figure")[0].textContent + " " + all("#changes polyline")[0].getAttribute("points")`, "11.0% → 40.0% 0.0,97.5 33.3,95.0 66.7,25.0 100.0,0.0")
+		b.want(`seen("blockquote")`, "")
+		b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
+		b.want(`seen("#top h3") + " " + seen("mark") + " " + seen(".more > summary")`, "3 of 73 records drains|drains|drains 17 more")
+		b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter), chromedp.KeyEvent(kb.Tab))
+		b.want(`shown("blockquote").length + " " + new URLSearchParams(document.activeElement.hash.slice(1)).get("q")`, `20 "[`+s.Issues[0].Name+`]"`)
+	})
+
+	t.Run("names stay whole", func(t *testing.T) {
+		b := browser{t, tab}
+		b.open(summarize(t, quarterly(), append(twoApps(), times(90, "app=Calendar and reminders for teams;stars=1;date=2024-11-01",
+			"-the Benachrichtigungseinstellungen of a shared calendar:are forgotten whenever the phone restarts")...)...))
+		b.want(`all("details").forEach((e) => e.open = true)`, "undefined")
+		for _, width := range []int64{320, 375, 1280} {
+			b.do(chromedp.EmulateViewport(width, 800))
+			b.want(`document.documentElement.scrollWidth <= innerWidth`, "true")
+			b.want(`all(".name").filter((e) => box(e).width < 100 || e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 1).length`, "0")
+			b.want(`all(".figure, .facts > bdi").filter((e) => box(e).right > box(e.closest(".rows")).right).length`, "0")
+		}
+	})
+
+	t.Run("aspects sort by complaints, and text stays text", func(t *testing.T) {
+		const markup = `<i>"deluxe"</i> & </title><script>document.title=1</script>`
+		b := browser{t, tab}
+		b.open(summarize(t, summary.Options{By: "hotel", Quotes: 3},
+			review("r1", "Alba", "The room", " was ", "lovely", graph.Positive),
+			review("r2", "Alba", "rooms", " are ", "big", graph.Positive),
+			review("r3", "Bela", "room", " so ", "clean", graph.Positive),
+			review("r4", "Bela", "the room", " felt ", "cold", graph.Negative),
+			review("r5", "Cora", "", "", "Meh", graph.Neutral),
+			review(markup, markup, markup, " ", markup, graph.Negative),
+			review(markup, markup, markup, " is ", markup, graph.Negative)))
+		b.want(`seen("#aspects .name")`, markup+"|rooms")
+		b.want(`((odd, cold, praise) => [praise.width / cold.width, cold.right - praise.left, odd.right - praise.left].map((x) => Math.abs(x).toFixed(1)))(...shown("#aspects rect").map(box))`, "3.0,0.0,0.0")
+		b.do(chromedp.Click("#aspects > .rows > .row > summary rect.positive"))
+		b.want(`seen("mark") + " " + seen("cite bdi")`, "cold|lovely|big|clean r4|r1|r2|r3")
+		b.do(chromedp.Click("#aspects .row .row rect.positive"))
+		b.want(`seen("#aspects .row .row cite bdi")`, "r4|r3")
+		b.want(`all("script, i").length + document.title + all("#aspects cite bdi")[0].textContent`, "0Summary · sentigraph"+markup)
+	})
 }

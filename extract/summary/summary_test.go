@@ -131,8 +131,9 @@ func TestTableSumsWhatItLeavesOut(t *testing.T) {
 	if err := summarize(t, summary.Options{By: "hotel"}, randomReviews(600)...).WriteTable(&table, 1); err != nil {
 		t.Fatal(err)
 	}
+	_, aspects, _ := strings.Cut(table.String(), "\naspect ")
 	var sums [2]int // of aspects and of values, the row for all among them
-	for _, row := range regexp.MustCompile(`(?m)^( *)\S.*?  +(\d+) `).FindAllStringSubmatch(table.String(), -1) {
+	for _, row := range regexp.MustCompile(`(?m)^( *)\S.*?  +(\d+) `).FindAllStringSubmatch(aspects, -1) {
 		n, _ := strconv.Atoi(row[2])
 		sums[len(row[1])/2] += n
 	}

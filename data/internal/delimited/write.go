@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 
+	"github.com/sentigraph/sentigraph/data/internal/labelcolumns"
 	"github.com/sentigraph/sentigraph/data/internal/sink"
 	"github.com/sentigraph/sentigraph/data/internal/table"
 	"github.com/sentigraph/sentigraph/internal/formula"
@@ -19,7 +20,7 @@ func NewWriter(w io.Writer, delimiter rune) sink.Writer {
 	// encoding/csv would take over a caller's own bufio.Writer, and flush it after each record.
 	rows := &rowWriter{csv: csv.NewWriter(struct{ io.Writer }{w})}
 	rows.csv.Comma = delimiter
-	return table.NewWriter(rows)
+	return labelcolumns.NewWriter(rows)
 }
 
 func (w *rowWriter) WriteRow(cells []table.Cell) error {

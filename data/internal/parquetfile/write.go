@@ -133,7 +133,7 @@ func (g *orderedGroup) add(name string, node parquet.Node) {
 	g.fields = append(g.fields, parquet.Group{name: node}.Fields()[0])
 }
 
-// The leaves of a row. The carried fields and the overflow follow them.
+// The leaves of a row. The opinions' labels, the carried fields and the overflow follow them.
 const (
 	idLeaf = iota
 	textLeaf
@@ -141,7 +141,7 @@ const (
 	polarityLeaf = iota - 1 + len(graph.Roles)
 	intensityLeaf
 	confidenceLeaf
-	fieldLeaves
+	labelLeaves
 )
 
 // A parquetWriter writes a row a record, with the shape of a SemEval record.
@@ -149,6 +149,7 @@ type parquetWriter struct {
 	sink.Losses
 	w       *parquet.GenericWriter[any]
 	columns *sink.Columns
+	labels  sink.Labels
 	idType  columnType
 	types   []columnType
 
@@ -161,7 +162,7 @@ type parquetWriter struct {
 // NewWriter returns a writer of a row a record.
 func NewWriter(w io.Writer) sink.Writer {
 	return &sink.Sampled{Start: func(sample []graph.Document) sink.Writer {
-		p := &parquetWriter{columns: sink.NewColumns(sample, source.IDKey, source.TextKey, source.OpinionsKey)}
+		p := &parquetWriter{columns: sink.NewColumns(sample, source.IDKey, source.TextKey, source.OpinionsKey), labels: sink.LabelsIn(sample)}
 		p.chooseTypes(sample)
 		p.w = parquet.NewGenericWriter[any](w, p.schema(),
 			parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1), parquet.DefaultEncoding(&parquet.Plain),
@@ -195,6 +196,9 @@ func (p *parquetWriter) schema() *parquet.Schema {
 	opinion.add(jsonrecord.PolarityKey, parquet.String())
 	opinion.add(jsonrecord.IntensityKey, parquet.String())
 	opinion.add(source.ConfidenceKey, parquet.Optional(floatColumn.node()))
+	for _, name := range p.labels {
+		opinion.add(name, parquet.Optional(parquet.String()))
+	}
 
 	record.add(source.IDKey, parquet.Optional(p.idType.node()))
 	record.add(source.TextKey, parquet.String())
@@ -219,6 +223,7 @@ func (p *parquetWriter) Write(doc graph.Document) error {
 	}
 	p.add(stringValue(doc.Text), 0, 0, textLeaf)
 	p.addOpinions(&doc)
+	fieldLeaves := labelLeaves + len(p.labels)
 	for i, value := range p.columns.Values {
 		if !p.addJSON(value, p.types[i], fieldLeaves+i) {
 			overflow = append(overflow, graph.Field{Name: p.columns.Headings[i], Value: value})
@@ -265,16 +270,20 @@ func (p *parquetWriter) addJSON(value []byte, t columnType, leaf int) (fits bool
 // addOpinions adds the leaves one by one. Level 1 is an opinion; in a role, level
 // 2 is the list of texts or that of offsets, and level 3 a fragment.
 func (p *parquetWriter) addOpinions(doc *graph.Document) {
-	for leaf := roleLeaves; leaf < fieldLeaves; leaf++ {
+	for leaf := roleLeaves; leaf < labelLeaves+len(p.labels); leaf++ {
 		if len(doc.Opinions) == 0 {
 			p.add(parquet.NullValue(), 0, 0, leaf)
 		}
 		for i := range doc.Opinions {
 			opinion, repetition := &doc.Opinions[i], min(i, 1)
+			if leaf >= labelLeaves {
+				p.addLabel(rawjson.Member(opinion.Fields, p.labels[leaf-labelLeaves]), repetition, leaf)
+				continue
+			}
 			switch leaf {
 			case polarityLeaf:
 				p.add(stringValue(opinion.Polarity.String()), repetition, 1, leaf)
-				p.DropIf(len(opinion.Fields) > 0, "opinions' other keys")
+				p.DropIf(len(p.labels.Others(opinion.Fields)) > 0, "opinions' other keys")
 			case intensityLeaf:
 				p.add(stringValue(opinion.Intensity.String()), repetition, 1, leaf)
 			case confidenceLeaf:
@@ -287,6 +296,14 @@ func (p *parquetWriter) addOpinions(doc *graph.Document) {
 				p.addSpan(opinion.Span(graph.Role(leaf-roleLeaves)), repetition, leaf)
 			}
 		}
+	}
+}
+
+func (p *parquetWriter) addLabel(value []byte, repetition, leaf int) {
+	if rawjson.IsString(value) {
+		p.add(stringValue(rawjson.Unquote(value)), repetition, 2, leaf)
+	} else {
+		p.add(parquet.NullValue(), repetition, 1, leaf)
 	}
 }
 

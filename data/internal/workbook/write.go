@@ -14,6 +14,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/sentigraph/sentigraph/data/internal/labelcolumns"
 	"github.com/sentigraph/sentigraph/data/internal/sink"
 	"github.com/sentigraph/sentigraph/data/internal/table"
 )
@@ -71,7 +72,7 @@ type rowWriter struct {
 
 // NewWriter returns a writer of a row an opinion.
 func NewWriter(w io.Writer) sink.Writer {
-	return table.NewWriter(&rowWriter{archive: zip.NewWriter(w)})
+	return labelcolumns.NewWriter(&rowWriter{archive: zip.NewWriter(w)})
 }
 
 func (w *rowWriter) start(width int) (err error) {
