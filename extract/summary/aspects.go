@@ -42,23 +42,36 @@ func (a *analysis) describeAspects(ctx context.Context) []Aspect {
 		mentionsOf[p.key] = p.items
 	}
 	aspects := make([]Aspect, len(mentionsOf))
-	for row, mentions := range mentionsOf {
+	order := upTo(len(mentionsOf))
+	slices.SortStableFunc(order[:len(order)-2], func(a, b int32) int { return cmp.Compare(len(mentionsOf[b]), len(mentionsOf[a])) })
+	for rank, row := range order {
 		if ctx.Err() != nil {
 			break
 		}
-		aspects[row] = Aspect{
-			Name: a.aspects.names[row], isRest: a.aspects.isRest(int32(row)), Sentiment: a.sentiment(mentions),
+		mentions := mentionsOf[row]
+		aspects[rank] = Aspect{
+			Name: a.aspects.names[row], isRest: a.aspects.isRest(row), Sentiment: a.sentiment(mentions),
 			Targets: a.commonTargets(mentions, len(mentions)), Expressions: a.commonExpressions(mentions),
 			Quotes: a.bestQuotes(mentions, a.Quotes), allQuotes: a.bestQuotes(mentions, a.pageQuotes()),
 		}
-		if a.groups != nil {
-			for _, p := range partition(mentions, func(m int32) int32 { return a.groupOf[a.mentions[m].record] }) {
-				aspects[row].Groups = append(aspects[row].Groups, a.describeGroup(a.groups[p.key], p.items))
-			}
+		if a.groups != nil && len(mentions) > 0 {
+			aspects[rank].Groups = a.splitAspect(mentions, rank < quotedRows(len(a.groups)) || aspects[rank].isRest)
 		}
 	}
-	slices.SortStableFunc(aspects[:len(aspects)-2], func(a, b Aspect) int { return cmp.Compare(b.Opinions, a.Opinions) })
 	return slices.DeleteFunc(aspects, func(a Aspect) bool { return a.isRest && a.Opinions == 0 })
+}
+
+func (a *analysis) splitAspect(mentions []int32, isQuotedInFull bool) []Group {
+	quotes := a.Quotes
+	if !isQuotedInFull && quotes > 1 {
+		quotes, a.isAbridged = 1, true
+	}
+	parts := partition(mentions, func(m int32) int32 { return a.groupOf[a.mentions[m].record] })
+	groups := make([]Group, len(parts))
+	for i, p := range parts {
+		groups[i] = a.describeGroup(a.groups[p.key], p.items, quotes)
+	}
+	return groups
 }
 
 func (t *tally) sentiment(mentions []int32) (s Sentiment) {

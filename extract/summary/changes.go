@@ -82,8 +82,8 @@ func (a *analysis) addChanges(s *Summary, whole slice, series []slice) {
 		a.note("The dates are in %s, and a change needs two.", plural.Count(len(totals), string(a.Period)))
 		return
 	}
-	a.addTrends(s, whole, totals)
-	first := a.startOfLast(totals)
+	first := startOfLast(totals)
+	a.addTrends(s, whole, totals, first)
 	s.Comparison = &Comparison{a.stretch(totals, 0, first), a.stretch(totals, first, len(totals)), 0}
 	a.noteDoubts(s.Comparison, totals)
 
@@ -115,10 +115,11 @@ func (a *analysis) perPeriod(records []int32) []int {
 	return counts[:len(a.dates.periods)]
 }
 
-func (a *analysis) addTrends(s *Summary, whole slice, totals []int) {
+func (a *analysis) addTrends(s *Summary, whole slice, totals []int, first int) {
 	parts, from := partition(a.mentionsOf(whole.records), a.issueOf), max(len(totals)-trendPeriods, 0)
 	for i := range s.Issues {
 		counts := a.perPeriod(a.recordsOf(itemsOf(parts, s.Issues[i].row)))
+		s.Issues[i].shareLast = stats.Share{Count: sum(counts[first:]), Total: sum(totals[first:])}.Value()
 		for period := from; period < len(totals); period++ {
 			s.Issues[i].trend = append(s.Issues[i].trend, stats.Share{Count: counts[period], Total: totals[period]})
 		}
@@ -127,7 +128,7 @@ func (a *analysis) addTrends(s *Summary, whole slice, totals []int) {
 
 // startOfLast returns the last period, or an earlier one if the last has only a few
 // records, as when a file ends a day into it.
-func (a *analysis) startOfLast(totals []int) int {
+func startOfLast(totals []int) int {
 	const fewest = 20
 	first := len(totals) - 1
 	for first > 1 && sum(totals[first:]) < fewest && sum(totals[:first-1]) >= fewest {

@@ -85,6 +85,9 @@ func (p page) answer() []rowList {
 	}
 	lists := []rowList{complaints}
 	if p.Comparison != nil {
+		for i, issue := range firstOf(p.Complaints(), answerRows) {
+			complaints.Rows[i].Facts = append(complaints.Rows[i].Facts, percent(issue.shareLast)+" in "+p.Comparison.Last.String())
+		}
 		changes := rowList{ID: "changes", Title: "What changed", Key: p.Comparison.String() + "."}
 		if len(p.Changes) == 0 {
 			changes.Key = fmt.Sprintf("No issue changed by more than chance explains, in %s.", p.Comparison)
@@ -93,7 +96,7 @@ func (p page) answer() []rowList {
 		lists = append(lists, changes)
 	}
 	if p.Rating != nil {
-		costs, costly := rowList{ID: "costs", Title: "What costs most stars", Key: "Taken off the mean rating. This is an association, and no proof of a cause."}, p.Costliest()
+		costs, costly := rowList{ID: "costs", Title: "What costs most stars", Key: "What each takes off the mean of all ratings. It is an association, and no proof of a cause."}, p.Costliest()
 		if len(costly) == 0 {
 			costs.Key = "No complaint has enough rated records to show that it lowers the rating."
 		}
@@ -181,7 +184,7 @@ func (p page) fullIssueRow(issue Issue, widest float64) pageRow {
 }
 
 func (p page) issueRow(issue Issue, widest float64) pageRow {
-	row := pageRow{Name: issue.Name, Figure: percent(issue.Share), Facts: p.issueFacts(issue)[:1], Lists: []wordList{{Title: "Said as"}, p.whereRaised(issue)}}
+	row := pageRow{Name: issue.Name, Figure: percent(issue.Share), Facts: []string{plural.Count(issue.Records, "record")}, Lists: []wordList{{Title: "Said as"}, p.whereRaised(issue)}}
 	for _, w := range issue.Wordings {
 		row.Lists[0].Words = append(row.Lists[0].Words, fmt.Sprintf("%s (%d)", w, w.Count))
 	}
@@ -241,7 +244,7 @@ func (p page) changeRow(c Change) pageRow {
 
 func (p page) sliceList() rowList {
 	by, groups := p.slicesToCompare(p.top)
-	list := rowList{ID: "groups", Title: "By " + by, Key: "Bars have each one's negative, neutral and positive opinions. All that a row opens on is its own."}
+	list := rowList{ID: "groups", Title: "By " + by, Key: "Bars show the shares of negative, neutral and positive opinions. A row opens on its own issues and quotes."}
 	for _, g := range groups {
 		row := pageRow{Name: g.Value, Figure: plural.Count(g.Records, "record"), Bar: stackedBar(g.Sentiment), Facts: []string{fmt.Sprintf("%d with no opinion", g.WithoutOpinions)}}
 		if g.Rating != nil {

@@ -64,7 +64,7 @@ func TestReportInABrowser(t *testing.T) {
 		b.want(`all("#changes .figure")[0].textContent + " " + all("#changes polyline")[0].getAttribute("points")`, "11.0% → 40.0% 0.0,97.5 33.3,95.0 66.7,25.0 100.0,0.0")
 		b.want(`seen("blockquote")`, "")
 		b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
-		b.want(`seen("#top h3") + " " + seen("mark") + " " + seen(".more > summary")`, "3 of 73 records drains|drains|drains 17 more")
+		b.want(`seen("#top h3") + " " + seen("mark") + " " + seen("#top .more > summary")`, "3 of 73 records drains|drains|drains 17 more")
 		b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter), chromedp.KeyEvent(kb.Tab))
 		b.want(`shown("blockquote").length + " " + new URLSearchParams(document.activeElement.hash.slice(1)).get("q")`, `20 "[`+s.Issues[0].Name+`]"`)
 	})
@@ -78,7 +78,7 @@ func TestReportInABrowser(t *testing.T) {
 			b.do(chromedp.EmulateViewport(width, 800))
 			b.want(`document.documentElement.scrollWidth <= innerWidth`, "true")
 			b.want(`all(".name").filter((e) => box(e).width < 100 || e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 1).length`, "0")
-			b.want(`all(".figure, .facts > bdi").filter((e) => box(e).right > box(e.closest(".rows")).right).length`, "0")
+			b.want(`all(".figure, .facts > bdi").filter((e) => box(e).right > box(e.closest(".rows")).right).map((e) => e.textContent)`, "")
 		}
 	})
 

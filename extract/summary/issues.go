@@ -41,6 +41,7 @@ type Issue struct {
 	row       int32
 	allQuotes []*Quote      // for the page
 	trend     []stats.Share // in the last periods, for the page
+	shareLast float64       // in [Comparison.Last]
 }
 
 // A Wording is a way to say an issue, as it was first written, and how often it is used.
@@ -84,8 +85,8 @@ func (f *Findings) mixedRows() []Issue {
 // allRows is a number of rows that leaves none out.
 const allRows = math.MaxInt
 
-// findings keeps a page's worth of quotes for the first pageRows of each polarity.
-func (a *analysis) findings(records []int32, pageRows int) *Findings {
+// findings quotes the first quotedRows of each polarity, and keeps a page's worth for the first pageRows.
+func (a *analysis) findings(records []int32, quotedRows, pageRows int) *Findings {
 	f := &Findings{Records: len(records), Rating: a.meanRating(records)}
 	mentions := a.mentionsOf(records)
 	f.WithoutOpinions = len(records) - len(a.recordsOf(mentions))
@@ -102,8 +103,14 @@ func (a *analysis) findings(records []int32, pageRows int) *Findings {
 		if rank++; i == 0 || f.Issues[i].section() != f.Issues[i-1].section() {
 			rank = 0
 		}
+		issue, mentions := &f.Issues[i], itemsOf(parts, f.Issues[i].row)
+		if rank < quotedRows {
+			issue.Wordings, issue.Quotes = a.commonWordings(mentions), a.bestQuotes(mentions, a.Quotes)
+		} else {
+			a.isAbridged = true
+		}
 		if rank < pageRows {
-			f.Issues[i].allQuotes = a.bestQuotes(itemsOf(parts, f.Issues[i].row), a.pageQuotes())
+			issue.allQuotes = a.bestQuotes(mentions, a.pageQuotes())
 		}
 	}
 	a.addEffects(f, records)
@@ -121,16 +128,20 @@ func (a *analysis) describeIssue(p part, allRecords int) Issue {
 	found := Issue{
 		Name: a.issues.names[p.key], Records: len(records), Share: rounded(float64(len(records)) / float64(allRecords)),
 		Opinions: counts.Opinions, Positive: counts.Positive, Negative: counts.Negative, Neutral: counts.Neutral,
-		Rating: a.meanRating(records), Quotes: a.bestQuotes(p.items, a.Quotes), row: p.key,
+		Rating: a.meanRating(records), row: p.key,
 	}
 	if !a.issues.isRest(p.key) {
 		found.Polarity = new(Polarity(a.statementOf(p.items[0]).polarity))
 	}
-	for _, w := range firstOf(commonest(p.items, func(m int32) int32 { return a.wordings.statementOf[a.mentions[m].statement] }), listedWordings) {
-		s := a.statementOf(w.items[0])
-		found.Wordings = append(found.Wordings, Wording{a.targets.list[s.target], a.expressions.list[s.expression], len(w.items)})
-	}
 	return found
+}
+
+func (a *analysis) commonWordings(mentions []int32) (wordings []Wording) {
+	for _, w := range firstOf(commonest(mentions, func(m int32) int32 { return a.wordings.statementOf[a.mentions[m].statement] }), listedWordings) {
+		s := a.statementOf(w.items[0])
+		wordings = append(wordings, Wording{a.targets.list[s.target], a.expressions.list[s.expression], len(w.items)})
+	}
+	return wordings
 }
 
 // rounded keeps six decimals, which is one record in a million.

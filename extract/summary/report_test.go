@@ -322,7 +322,7 @@ func TestWorkbook(t *testing.T) {
 	if got := fmt.Sprint(book.GetSheetList()); got != fmt.Sprint(summary.Tables()) {
 		t.Errorf("the sheets are %s", got)
 	}
-	for cell, want := range map[string]string{"changes!C2": "Mail", "changes!E2": "40.00%", "groups!B2": "=1+1\x01", "groups!C2": "200", "slices!A2": "(all)", "about!B2": "1000"} {
+	for cell, want := range map[string]string{"issues!D2": "20.00%", "groups!B2": "=1+1\ufffd", "groups!C2": "200", "slices!A2": "(all)", "about!B2": "1000"} {
 		sheet, place, _ := strings.Cut(cell, "!")
 		formula, _ := book.GetCellFormula(sheet, place)
 		if got, err := book.GetCellValue(sheet, place); got != want || formula != "" || err != nil {

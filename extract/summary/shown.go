@@ -54,7 +54,7 @@ func (e *Estimate) effectText() string {
 	if e == nil {
 		return ""
 	}
-	return fmt.Sprintf("%+.1f (%+.1f to %+.1f)", e.Effect, e.Interval[0], e.Interval[1])
+	return fmt.Sprintf("%+.2f (%+.2f to %+.2f)", e.Effect, e.Interval[0], e.Interval[1])
 }
 
 func (e *Estimate) costText() string { return fmt.Sprintf("%.3f", e.Cost) }
@@ -75,6 +75,14 @@ func (c Change) pText() string {
 		return "<0.001"
 	}
 	return fmt.Sprintf("%.3f", c.P)
+}
+
+func (i Issue) wordingsText() string {
+	var wordings []string
+	for _, w := range i.Wordings {
+		wordings = append(wordings, w.String())
+	}
+	return strings.Join(wordings, "; ")
 }
 
 func (i Issue) countsText() string {

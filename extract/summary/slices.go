@@ -29,23 +29,27 @@ func cross(whole slice, fields []*ranking) (parts []slice) {
 	return parts
 }
 
+// quotedRows is how many rows of a kind each of some slices quotes in full. Without a
+// limit, many slices would hold nearly every text in memory.
+func quotedRows(slices int) int { return max(10_000/slices, answerRows) }
+
 func (a *analysis) describeSlices(ctx context.Context, parts []slice) []Group {
 	const fitOnAPage = 200
-	pageRows := answerRows
+	pageRows, quotedRows := answerRows, quotedRows(len(parts))
 	if len(parts) > fitOnAPage {
 		pageRows = 0
 	}
 	groups := make([]Group, len(parts))
 	for i := 0; i < len(parts) && ctx.Err() == nil; i++ {
-		groups[i] = a.describeGroup(parts[i], a.mentionsOf(parts[i].records))
-		groups[i].Findings = a.findings(parts[i].records, pageRows)
+		groups[i] = a.describeGroup(parts[i], a.mentionsOf(parts[i].records), a.Quotes)
+		groups[i].Findings = a.findings(parts[i].records, quotedRows, pageRows)
 	}
 	return groups
 }
 
-func (a *analysis) describeGroup(of slice, mentions []int32) Group {
+func (a *analysis) describeGroup(of slice, mentions []int32, quotes int) Group {
 	return Group{
 		Value: of.name, Values: of.values, Sentiment: a.sentiment(mentions),
-		Targets: a.commonTargets(mentions, listedTargets), Expressions: a.commonExpressions(mentions), Quotes: a.bestQuotes(mentions, a.Quotes),
+		Targets: a.commonTargets(mentions, listedTargets), Expressions: a.commonExpressions(mentions), Quotes: a.bestQuotes(mentions, quotes),
 	}
 }

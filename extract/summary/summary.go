@@ -123,13 +123,14 @@ type analysis struct {
 	groups      []slice
 	groupOf     []int32          // by record
 	quotes      map[int32]*Quote // by mention
+	isAbridged  bool             // see quotedRows
 	notes       []string
 }
 
 // summary stops early if ctx ends.
 func (a *analysis) summary(ctx context.Context) *Summary {
 	whole := slice{records: upTo(a.records())}
-	s := &Summary{Findings: *a.findings(whole.records, allRows), Changes: []Change{}, RatingField: a.ratingField, quotes: a.Quotes}
+	s := &Summary{Findings: *a.findings(whole.records, allRows, allRows), Changes: []Change{}, RatingField: a.ratingField, quotes: a.Quotes}
 	s.Sentiment = a.sentiment(upTo(len(a.mentions)))
 	for _, c := range a.Where {
 		s.Where = append(s.Where, c.String())
@@ -164,6 +165,9 @@ func (a *analysis) summary(ctx context.Context) *Summary {
 		a.addChanges(s, whole, series)
 	}
 	s.Aspects = a.describeAspects(ctx)
+	if a.isAbridged {
+		a.note("There are %d groups, so only the largest issues and aspects of each have all their quotes.", len(a.groups))
+	}
 	s.Notes = append([]string{}, a.notes...)
 	return s
 }

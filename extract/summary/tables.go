@@ -57,11 +57,7 @@ func (i Issue) cells() []any {
 	if e := i.estimate(); e != nil {
 		copy(cells[6:], []any{e.Effect, e.Interval[0], e.Interval[1], e.Cost})
 	}
-	var wordings []string
-	for _, w := range i.Wordings {
-		wordings = append(wordings, w.String())
-	}
-	return append(append(cells, strings.Join(wordings, "; ")), firstQuoteCells(i.Quotes)...)
+	return append(append(cells, i.wordingsText()), firstQuoteCells(i.Quotes)...)
 }
 
 func (r *Rating) meanCell() any {

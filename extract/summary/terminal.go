@@ -20,7 +20,7 @@ func (s *Summary) WriteTable(w io.Writer, top int) error {
 	if s.Opinions > 0 {
 		parts = append(parts,
 			s.issueTable("top complaints", s.Complaints(), top), s.changeTable(top), s.costTable(top),
-			s.issueTable("top praise", s.Praise(), top), s.issueTable("neutral remarks", s.issuesOf(graph.Neutral), top),
+			s.issueTable("top praise", s.Praise(), top), s.issueTable("neutral remarks", s.issuesOf(graph.Neutral), min(top, 3)),
 			s.issueTable("in no issue", s.mixedRows(), 0), s.sliceTable(top), s.aspectTable(top))
 	}
 	notes := ""
@@ -37,9 +37,10 @@ func topTable(header []string, sides string, count, top int, row func(int) []str
 	if count == 0 {
 		return ""
 	}
-	rows := [][]string{header}
+	rows := [][]string{withoutEmpty(header, header)}
+	sides = string(withoutEmpty(header, []byte(sides)))
 	for i := range min(count, limit(top)) {
-		rows = append(rows, row(i))
+		rows = append(rows, withoutEmpty(header, row(i)))
 	}
 	if more := count - limit(top); more > 0 {
 		return terminal.Align(rows, sides) + fmt.Sprintf("(%d more)\n", more)
@@ -47,28 +48,31 @@ func topTable(header []string, sides string, count, top int, row func(int) []str
 	return terminal.Align(rows, sides)
 }
 
-// withRating puts a cell before the last, if there are ratings.
-func (s *Summary) withRating(cell string, row ...string) []string {
-	if s.Rating == nil {
-		return row
+// withoutEmpty drops the columns whose heading is empty.
+func withoutEmpty[T any](header []string, row []T) (kept []T) {
+	for i, cell := range row {
+		if header[i] != "" {
+			kept = append(kept, cell)
+		}
 	}
-	return slices.Insert(row, len(row)-1, terminal.Cell(cell, saidWidth))
+	return kept
 }
 
 func (s *Summary) issueTable(title string, issues []Issue, top int) string {
-	const quoteWidth = 56
-	sides := strings.Join(s.withRating("r", "l", "r", "r", "l"), "")
-	return topTable(s.withRating(s.RatingField, title, "records", "share", "said as"), sides, len(issues), top, func(i int) []string {
+	const wordingsWidth = 56
+	last := ""
+	if s.Comparison != nil {
+		last = "last period"
+	}
+	header := []string{title, "records", "share", last, terminal.Cell(s.RatingField, saidWidth), "said as"}
+	return topTable(header, "lrrrrl", len(issues), top, func(i int) []string {
 		issue := issues[i]
-		var wordings []string
-		for _, w := range issue.Wordings {
-			wordings = append(wordings, w.String())
-		}
+		said := issue.wordingsText()
 		if issue.Polarity == nil {
-			wordings = []string{issue.countsText()}
+			said = issue.countsText()
 		}
-		return s.withRating(issue.Rating.meanText(), terminal.Cell(issue.Name, nameWidth), strconv.Itoa(issue.Records), percent(issue.Share),
-			terminal.Cell(strings.Join(wordings, "; "), quoteWidth))
+		return []string{terminal.Cell(issue.Name, nameWidth), strconv.Itoa(issue.Records), percent(issue.Share), percent(issue.shareLast),
+			issue.Rating.meanText(), terminal.Cell(said, wordingsWidth)}
 	})
 }
 
@@ -79,10 +83,10 @@ func (s *Summary) changeTable(top int) string {
 	if len(s.Changes) == 0 {
 		return fmt.Sprintf("No issue changed by more than chance explains, in %s.\n", s.Comparison)
 	}
-	header := []string{"what changed", "", "before", "last", "since", "p", terminal.Cell(s.seriesBy, saidWidth)}
+	header := []string{"what changed", "how", "before", "last", "since", "p", terminal.Cell(s.seriesBy, saidWidth)}
 	return topTable(header, "llrrlrl", len(s.Changes), top, func(i int) []string {
 		c := s.Changes[i]
-		if c.Series == "" && s.Series != nil {
+		if c.Series == "" {
 			c.Series = "(all)"
 		}
 		return []string{terminal.Cell(c.Name, nameWidth), c.movement(), percent(c.ShareBefore), percent(c.ShareLast), c.Since, c.pText(), terminal.Cell(c.Series, nameWidth)}
@@ -105,14 +109,14 @@ func (s *Summary) costTable(top int) string {
 func (s *Summary) sliceTable(top int) string {
 	const listed = 2
 	by, groups := s.slicesToCompare(top)
-	header := s.withRating(s.RatingField, terminal.Cell(by, nameWidth), "records", "no opinion", "top complaints")
-	return topTable(header, strings.Join(s.withRating("r", "l", "r", "r", "l"), ""), len(groups), 0, func(i int) []string {
+	header := []string{terminal.Cell(by, nameWidth), "records", "no opinion", terminal.Cell(s.RatingField, saidWidth), "top complaints"}
+	return topTable(header, "lrrrl", len(groups), 0, func(i int) []string {
 		g := groups[i]
 		var complaints []string
 		for _, issue := range firstOf(g.Complaints(), listed) {
 			complaints = append(complaints, terminal.Cell(issue.Name, nameWidth)+" "+percent(issue.Share))
 		}
-		return s.withRating(g.Rating.meanText(), terminal.Cell(g.Value, nameWidth), strconv.Itoa(g.Records), strconv.Itoa(g.WithoutOpinions), strings.Join(complaints, "; "))
+		return []string{terminal.Cell(g.Value, nameWidth), strconv.Itoa(g.Records), strconv.Itoa(g.WithoutOpinions), g.Rating.meanText(), strings.Join(complaints, "; ")}
 	})
 }
 
