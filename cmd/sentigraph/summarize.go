@@ -7,7 +7,9 @@ import (
 	"io"
 	"iter"
 	"net/url"
+	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -102,7 +104,7 @@ func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
 			return embedder, nil
 		}
 	}
-	s, err := summary.Summarize(cmd.Context(), readOpinions(cmd, f.input, args[0], f.model), f.options)
+	s, err := summary.Summarize(cmd.Context(), thenCollectOften(readOpinions(cmd, f.input, args[0], f.model)), f.options)
 	if err != nil {
 		return err
 	}
@@ -118,6 +120,16 @@ func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
 		return write(safeStdout(cmd))
 	}
 	return textfile.Write(f.output, write)
+}
+
+// thenCollectOften trades some time for memory once the input is read: a large report
+// only grows, and by default the heap would be twice its size.
+func thenCollectOften(docs iter.Seq2[graph.Document, error]) iter.Seq2[graph.Document, error] {
+	return func(yield func(graph.Document, error) bool) {
+		if docs(yield); os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(30)
+		}
+	}
 }
 
 func (f *summarizeFlags) setOptions() error {
