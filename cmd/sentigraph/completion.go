@@ -50,6 +50,7 @@ func completions() map[string]cobra.CompletionFunc {
 		"summarize --encoder":    oneOfOrFile(noEncoder),
 		"summarize --date-order": oneOf(summary.DayFirst, summary.MonthFirst),
 		"summarize --period":     oneOf(summary.Year, summary.Quarter, summary.Month, summary.Week, summary.Day),
+		"summarize --records-to": formats(data.Format.CanWrite),
 		"summarize --table":      oneOf(summary.Tables()...),
 		"summarize --to":         oneOf(summaryFormats...),
 		"train --encoder":        folders,

@@ -32,6 +32,7 @@ type summarizeFlags struct {
 	model                        modelChoice
 	encoder, aspects, output, to string
 	table, records               string
+	recordsFormat                data.Format
 	by, where                    []string
 	json                         bool
 	top                          int
@@ -76,7 +77,8 @@ they are extracted first.`,
 	flags.StringVarP(&f.output, "output", "o", "", "`path` to write (default: standard output)")
 	flags.StringVar(&f.to, "to", "", "output `format`: table, csv, html, json or xlsx (default: from the extension of -o, or table)")
 	flags.StringVar(&f.table, "table", string(summary.AspectTable), "`name` of the table that CSV has: "+tableNames())
-	flags.StringVar(&f.records, "records", "", "`path` to write the records to, each opinion with its aspect and issue, in the format of its extension")
+	flags.StringVar(&f.records, "records", "", "`path` to write the records to, each opinion with its aspect and issue")
+	flags.Var(formatFlag{&f.recordsFormat, data.Format.CanWrite}, "records-to", "format of --records (default: from its extension)")
 	flags.BoolVar(&f.json, "json", false, "the same as --to json")
 	cmd.MarkFlagsMutuallyExclusive("json", "to")
 	return cmd
@@ -153,8 +155,8 @@ func (f *summarizeFlags) setRecords(cmd *cobra.Command, input string) error {
 		return nil
 	}
 	format, _ := data.FormatOf(f.records)
-	if !format.CanWrite() {
-		return errors.New("--records needs a path with the extension of a format to write, such as .jsonl, .csv, .xlsx or .parquet")
+	if format = cmp.Or(f.recordsFormat, format); !format.CanWrite() || f.records == "-" {
+		return errors.New("--records needs a path with the extension of a format to write, such as .jsonl, .csv, .xlsx or .parquet, or a path and --records-to")
 	}
 	if f.output != "" && atomicfile.IsWithin(f.records, f.output) {
 		return errors.New("--records and -o name the same file")
@@ -165,6 +167,9 @@ func (f *summarizeFlags) setRecords(cmd *cobra.Command, input string) error {
 			cmd.PrintErrln("dropped from the records, since the format has no place for them:", written.Dropped)
 		}
 		return err
+	}
+	if format == data.Brat { // a folder, which its writer checks
+		return nil
 	}
 	return checkOutputAgainst(f.records, input, f.input.Read, f.aspects, f.model.name)
 }
