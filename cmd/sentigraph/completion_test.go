@@ -41,7 +41,7 @@ func TestCompletionOffers(t *testing.T) {
 		"extract --to ht":                      {"html", only},
 		"extract --from ht":                    {only},
 		"export --from=ex":                     {"excel", only},
-		"summarize --to ":                      {"table", "csv", "html", "json xlsx", only},
+		"summarize --to ":                      {"table", "csv", "html", "json", "xlsx", only},
 		"train --init t":                       {"tiny", orFiles},
 		"train --data ":                        {onlyFolders},
 		"lexicon learn --method p":             {"pmi", only},
