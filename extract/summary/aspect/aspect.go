@@ -12,6 +12,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/sentigraph/sentigraph/extract/summary/internal/vector"
 )
 
 // A Target is a target as written, and the number of opinions about it.
@@ -49,7 +51,7 @@ const (
 	defaultSpellingSimilarity = 0.65
 
 	maxLinked   = 2000
-	maxCompared = 12000
+	maxCompared = 5000
 	// rare is the count up to which a term is no aspect alone, if it has a commoner one in it.
 	rare = 2
 	none = -1
@@ -105,8 +107,8 @@ func discover(ctx context.Context, terms *terms, o Options) ([]int, error) {
 	for i := range weights {
 		weights[i] = float32(math.Sqrt(float64(terms.list[i].count)))
 	}
-	common := points.slice(0, linked)
-	groups := link(common.similarities(common), weights, threshold)
+	common := points.Slice(0, linked)
+	groups := vector.Link(common.Similarities(common), weights, threshold)
 	for i, group := range groups {
 		totals[group] += weights[i]
 		sizes[group]++
@@ -114,12 +116,12 @@ func discover(ctx context.Context, terms *terms, o Options) ([]int, error) {
 
 	groups = append(groups, slices.Repeat([]int{none}, len(terms.list)-linked)...)
 	means := make([]float32, linked)
-	for i, similarities := range points.slice(linked, points.len()).compare(common) {
+	for i, similarities := range points.Slice(linked, points.Len()).Compare(common) {
 		clear(means)
 		for j, s := range similarities {
 			means[groups[j]] += s * weights[j] / totals[groups[j]]
 		}
-		if best := largest(means); means[best] >= threshold {
+		if best := vector.Largest(means); means[best] >= threshold {
 			groups[linked+i] = best
 		}
 	}
@@ -134,8 +136,8 @@ func discover(ctx context.Context, terms *terms, o Options) ([]int, error) {
 				continue
 			}
 			score := float32(terms.list[part].count)
-			if i < points.len() {
-				score = points.similarity(i, part)
+			if i < points.Len() {
+				score = points.Similarity(i, part)
 			}
 			if score > best {
 				best, groups[i] = score, groups[part]
@@ -155,8 +157,8 @@ func assign(ctx context.Context, terms *terms, o Options) ([]int, error) {
 		return nil, err
 	}
 	groups := slices.Repeat([]int{none}, len(terms.list))
-	for i, similarities := range points.slice(0, len(compared)).compare(points.slice(len(compared), points.len())) {
-		if best := largest(similarities); float64(similarities[best]) >= cmp.Or(o.Similarity, defaultSimilarity) {
+	for i, similarities := range points.Slice(0, len(compared)).Compare(points.Slice(len(compared), points.Len())) {
+		if best := vector.Largest(similarities); float64(similarities[best]) >= cmp.Or(o.Similarity, defaultSimilarity) {
 			groups[i] = owners[best]
 		}
 	}
@@ -165,7 +167,7 @@ func assign(ctx context.Context, terms *terms, o Options) ([]int, error) {
 		for example := range examples.within(t) {
 			score := float32(len(examples.list[example].words))
 			if i < len(compared) {
-				score += points.similarity(i, len(compared)+example) / 2
+				score += points.Similarity(i, len(compared)+example) / 2
 			}
 			if score > best {
 				best, groups[i] = score, owners[example]
@@ -193,14 +195,4 @@ func exampleTerms(definitions []Definition) (examples *terms, owners []int) {
 		owners = append(owners, sources[slices.Min(t.targets)])
 	}
 	return examples, owners
-}
-
-// largest returns the place of the first of the largest values.
-func largest(values []float32) (best int) {
-	for i, v := range values {
-		if v > values[best] {
-			best = i
-		}
-	}
-	return best
 }

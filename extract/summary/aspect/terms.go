@@ -7,8 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/sentigraph/sentigraph/extract/summary/internal/vector"
 	"github.com/sentigraph/sentigraph/internal/text"
 )
 
@@ -130,14 +129,7 @@ func analyse(target string) (wording, core string, length int) {
 	for len(words) > 1 && slices.Contains(finalDeterminers, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	return b.String(), strings.Map(dropAccent, norm.NFD.String(strings.Join(words, " "))), length
-}
-
-func dropAccent(r rune) rune {
-	if '\u0300' <= r && r <= '\u036f' {
-		return -1
-	}
-	return r
+	return b.String(), vector.Unaccented(strings.Join(words, " ")), length
 }
 
 // The articles, demonstratives and possessives of English, Spanish, Catalan, French,

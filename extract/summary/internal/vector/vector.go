@@ -1,4 +1,4 @@
-// Package vector holds the arithmetic that aspects and clusters share.
+// Package vector holds the arithmetic that aspects, issues and clusters share.
 package vector
 
 import (

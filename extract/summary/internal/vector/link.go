@@ -1,4 +1,4 @@
-package aspect
+package vector
 
 import (
 	"math"
@@ -6,10 +6,10 @@ import (
 	"github.com/sentigraph/sentigraph/internal/kernel"
 )
 
-// link joins groups for as long as the weighted mean similarity between two reaches
+// Link joins groups for as long as the weighted mean similarity between two reaches
 // the threshold, and returns the first member of each item's group. It follows
 // chains of nearest neighbours (Murtagh 1983), in quadratic time, and overwrites s.
-func link(s kernel.Matrix, itemWeights []float32, threshold float32) []int {
+func Link(s kernel.Matrix, itemWeights []float32, threshold float32) []int {
 	never := float32(math.Inf(-1))
 	groups, weights := make([]int, s.Rows), make([]float32, s.Rows)
 	for i := range groups {
@@ -22,7 +22,7 @@ func link(s kernel.Matrix, itemWeights []float32, threshold float32) []int {
 		}
 		a := chain[len(chain)-1]
 		row := s.Row(a)
-		b := largest(row)
+		b := Largest(row)
 		switch {
 		case groups[a] != a || row[b] < threshold:
 			// Similarities rise along a chain, so this is its start.
@@ -44,4 +44,14 @@ func link(s kernel.Matrix, itemWeights []float32, threshold float32) []int {
 		groups[i] = groups[groups[i]]
 	}
 	return groups
+}
+
+// Largest returns the place of the first of the largest values.
+func Largest(values []float32) (best int) {
+	for i, v := range values {
+		if v > values[best] {
+			best = i
+		}
+	}
+	return best
 }
