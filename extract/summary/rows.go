@@ -35,6 +35,7 @@ func (a *analysis) nameRows(ctx context.Context, embedder aspect.Embedder) (err 
 	}
 	for _, m := range a.mentions {
 		statements[m.statement].Count++
+		statements[m.statement].Record = int(m.record) + 1
 	}
 	options := issue.Options{Embedder: embedder, Similarity: a.Similarity}
 	if a.issues, err = findIssues(ctx, statements, options); err != nil {
