@@ -55,7 +55,7 @@ func (a *analysis) describeAspects(ctx context.Context) []Aspect {
 			Quotes: a.bestQuotes(mentions, a.Quotes), allQuotes: a.bestQuotes(mentions, a.pageQuotes()),
 		}
 		if a.groups != nil && len(mentions) > 0 {
-			aspects[rank].Groups = a.splitAspect(mentions, rank < quotedRows(len(a.groups)) || aspects[rank].isRest)
+			aspects[rank].Groups = a.splitAspect(mentions, rank < a.quotedRows(len(a.groups)) || aspects[rank].isRest)
 		}
 	}
 	return slices.DeleteFunc(aspects, func(a Aspect) bool { return a.isRest && a.Opinions == 0 })

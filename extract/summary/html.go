@@ -90,7 +90,8 @@ func (p page) answer() []rowList {
 		if len(p.Changes) == 0 {
 			changes.Key = fmt.Sprintf("No issue changed by more than chance explains, in %s.", p.Comparison)
 		}
-		changes.fill(len(p.Changes), answerRows, p.top, func(i int) pageRow { return p.changeRow(p.Changes[i]) })
+		alike := alikeChanges(p.Changes)
+		changes.fill(len(alike), answerRows, p.top, func(i int) pageRow { return p.changeRow(alike[i][0], alike[i][1:]) })
 		lists = append(lists, changes)
 	}
 	if p.Rating != nil {

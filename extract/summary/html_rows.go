@@ -88,10 +88,35 @@ func (p page) whereRaised(issue Issue) wordList {
 	return list
 }
 
-func (p page) changeRow(c Change) pageRow {
+// alikeChanges gathers the changes of one issue in one direction, with that of all the records first.
+func alikeChanges(changes []Change) (alike [][]Change) {
+	var kinds numbering[[2]string]
+	for _, c := range changes {
+		kind := int(kinds.number([2]string{c.Name, c.movement()}))
+		if kind == len(alike) {
+			alike = append(alike, nil)
+		}
+		if c.Series == "" {
+			alike[kind] = slices.Insert(alike[kind], 0, c)
+		} else {
+			alike[kind] = append(alike[kind], c)
+		}
+	}
+	return alike
+}
+
+func (c Change) sharesText() string { return percent(c.ShareBefore) + " → " + percent(c.ShareLast) }
+
+func (p page) changeRow(c Change, alike []Change) pageRow {
 	row := pageRow{
-		Name: c.Name, Scope: c.Series, Tone: c.Polarity.String(), Figure: percent(c.ShareBefore) + " → " + percent(c.ShareLast),
+		Name: c.Name, Scope: c.Series, Tone: c.Polarity.String(), Figure: c.sharesText(),
 		Facts: []string{c.movement(), "since " + c.Since, "p " + c.pText()}, Lists: []wordList{{Title: "Records"}},
+	}
+	for _, other := range firstOf(alike, answerRows) {
+		row.Facts = append(row.Facts, "in "+other.Series+" "+other.sharesText())
+	}
+	if len(alike) > answerRows {
+		row.Facts = append(row.Facts, fmt.Sprintf("in %d more", len(alike)-answerRows))
 	}
 	var shares []stats.Share
 	var periods []string
@@ -146,9 +171,13 @@ func (p page) aspectRows(aspects []Aspect, within string) (rows []pageRow) {
 		scale.fit(a.Sentiment)
 	}
 	for _, a := range aspects {
+		label := cmp.Or(within, a.Name)
+		if a.Expressions == nil { // a sum of rows, which no record is labelled with
+			label = within
+		}
 		row := pageRow{
 			Name: a.Name, Figure: plural.Count(a.Negative, "complaint"), Bar: scale.bar(a.Sentiment), Facts: []string{plural.Count(a.Opinions, "opinion")},
-			Lists: []wordList{{"About", firstOf(a.Targets, listed), max(len(a.Targets)-listed, 0)}}, Voices: p.voices(cmp.Or(within, a.Name), a.Sentiment, a.Expressions, a.allQuotes),
+			Lists: []wordList{{"About", firstOf(a.Targets, listed), max(len(a.Targets)-listed, 0)}}, Voices: p.voices(label, a.Sentiment, a.Expressions, a.allQuotes),
 		}
 		if a.Opinions > 0 {
 			row.Facts = append(row.Facts, fmt.Sprintf("net %s (%s)", a.NetText(), a.IntervalText()))

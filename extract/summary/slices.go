@@ -31,11 +31,17 @@ func cross(whole slice, fields []*ranking) (parts []slice) {
 
 // quotedRows is how many rows of a kind each of some slices quotes in full. Without a
 // limit, many slices would hold nearly every text in memory.
-func quotedRows(slices int) int { return max(10_000/slices, answerRows) }
+func (t *tally) quotedRows(slices int) int {
+	const fewOpinions, rowsInAll = 100_000, 10_000
+	if len(t.mentions) <= fewOpinions {
+		return allRows
+	}
+	return max(rowsInAll/slices, answerRows)
+}
 
 func (a *analysis) describeSlices(ctx context.Context, parts []slice) []Group {
 	const fitOnAPage = 200
-	pageRows, quotedRows := answerRows, quotedRows(len(parts))
+	pageRows, quotedRows := answerRows, a.quotedRows(len(parts))
 	if len(parts) > fitOnAPage {
 		pageRows = 0
 	}
