@@ -63,10 +63,10 @@ type Point struct {
 
 // A trial is the test of one issue in one slice.
 type trial struct {
-	in           slice
-	issue        part
-	before, last stats.Share
-	logP         float64
+	in              slice
+	issue           part
+	before, last    stats.Share
+	logP, leastLogP float64
 }
 
 // trendPeriods is how many a trend line shows.
@@ -93,6 +93,7 @@ func (a *analysis) addChanges(s *Summary, whole slice, series []slice) {
 			trials = append(trials, a.trials(in, first)...)
 		}
 	}
+	trials = worthMaking(trials, level)
 	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.logP, b.logP) })
 	logP := make([]float64, len(trials))
 	for i, t := range trials {
@@ -104,6 +105,17 @@ func (a *analysis) addChanges(s *Summary, whole slice, series []slice) {
 			s.Changes = append(s.Changes, a.describeChange(trials[i], p, first))
 		}
 	}
+}
+
+// worthMaking leaves out the issues too rare to show a change, which would only make the
+// correction harsher. It does not look at when they were raised, so the tests stay valid.
+func worthMaking(trials []trial, level float64) []trial {
+	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.leastLogP, b.leastLogP) })
+	least := make([]float64, len(trials))
+	for i, t := range trials {
+		least[i] = t.leastLogP
+	}
+	return trials[:stats.WorthTesting(least, level)]
 }
 
 // perPeriod counts records. Those without a date are in no period.
@@ -177,8 +189,6 @@ func (a *analysis) split(records []int32, first int) (before, last int) {
 	return before, last
 }
 
-// trials leaves out the rarest issues, which would only make the correction harsher.
-// That does not look at when they were raised, so it keeps the tests valid.
 func (a *analysis) trials(in slice, first int) (trials []trial) {
 	const fewestRecords = 5
 	allBefore, allLast := a.split(in.records, first)
@@ -188,7 +198,7 @@ func (a *analysis) trials(in slice, first int) (trials []trial) {
 	for _, issue := range partition(a.mentionsOf(in.records), a.issueOf) {
 		if before, last := a.split(a.recordsOf(issue.items), first); before+last >= fewestRecords && !a.issues.isRest(issue.key) {
 			t := trial{in: in, issue: issue, before: stats.Share{Count: before, Total: allBefore}, last: stats.Share{Count: last, Total: allLast}}
-			t.logP = stats.LogFisher(t.last, t.before)
+			t.logP, t.leastLogP = stats.LogFisher(t.last, t.before), stats.LeastLogFisher(t.last, t.before)
 			trials = append(trials, t)
 		}
 	}

@@ -37,6 +37,26 @@ func LogFisher(a, b Share) float64 {
 	return min(floats.LogSumExp(terms), 0)
 }
 
+// LeastLogFisher returns the lowest LogFisher of any table with the margins of this one.
+func LeastLogFisher(a, b Share) float64 {
+	count := a.Count + b.Count
+	filling := func(a, b Share) float64 {
+		a.Count = min(count, a.Total)
+		b.Count = count - a.Count
+		return LogFisher(a, b)
+	}
+	return min(filling(a, b), filling(b, a))
+}
+
+// WorthTesting returns how many tests to make, of those with the lowest possible p, so that
+// each could pass a correction for them all (after Tarone 1990). It takes logarithms, in order.
+func WorthTesting(leastLogP []float64, level float64) (n int) {
+	for n < len(leastLogP) && math.Exp(leastLogP[n])*float64(n+1) < level {
+		n++
+	}
+	return n
+}
+
 // Holm corrects the p of each test for their number (Holm 1979). It takes logarithms.
 func Holm(logP []float64) []float64 {
 	order := make([]int, len(logP))

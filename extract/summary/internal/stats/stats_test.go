@@ -23,6 +23,16 @@ func TestFisher(t *testing.T) {
 	}
 }
 
+func TestWorthTesting(t *testing.T) {
+	// Three records are all in the first four of twelve in 4 of 220 ways.
+	if got := math.Exp(LeastLogFisher(Share{1, 4}, Share{2, 8})); math.Abs(got-4.0/220) > 1e-9 {
+		t.Errorf("the least p is %v", got)
+	}
+	if n := WorthTesting([]float64{math.Log(.001), math.Log(.02), math.Log(.02), math.Log(.5)}, .05); n != 2 {
+		t.Errorf("%d are worth testing", n)
+	}
+}
+
 // The values are those of statsmodels' multipletests.
 func TestHolm(t *testing.T) {
 	got := Holm([]float64{math.Log(.01), math.Log(.04), math.Log(.03), math.Log(.005), math.Log(.6)})
@@ -74,7 +84,7 @@ func TestEffectsAgreeWithStatsmodels(t *testing.T) {
 
 // Ratings are 1 or 5, which is as far from normal as they get, and the second feature goes with the first.
 func TestPlantedEffectsAreInsideTheirIntervals(t *testing.T) {
-	const runs, records = 1000, 400
+	const runs, records = 4000, 400
 	planted, chances := []float64{-1.5, -0.8, 0, -1.2, 0.3}, []float64{0.2, 0.05, 0.1, 0.02, 0.3}
 	random := rand.New(rand.NewPCG(1, 2))
 	inside, made := make([]float64, len(planted)), make([]float64, len(planted))
