@@ -1,4 +1,4 @@
-# Builds the archives that docs/install.md describes: goreleaser release --snapshot --clean
+# Builds the archives and wheels that docs/install.md describes: goreleaser release --snapshot --clean
 version: 2
 project_name: sentigraph
 
@@ -13,6 +13,9 @@ builds:
     # The go command stamps --version, since GoReleaser knows no tag or commit in a clone without a remote.
     flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
+    hooks:
+      post:
+        - bash .ci/wheel "{{ .Path }}" {{ .Os }}_{{ .Arch }} dist
 
 archives:
   - name_template: "{{ .ProjectName }}_{{ .Os }}_{{ .Arch }}"
@@ -33,11 +36,14 @@ archives:
       - examples/*.*
       - examples/spark/*.py
       - examples/spark/requirements.txt
+      - python/sentigraph/*.py
       - src: .archive-extras/*
         dst: .
 
 checksum:
   name_template: checksums.txt
+  extra_files:
+    - glob: dist/*.whl
 
 changelog:
   disable: true

@@ -2,26 +2,28 @@
 
     spark-submit --master URL extract.py reviews.parquet graphs --model tiny
 
-The binary and the model are shipped to the executors, and each partition is
-streamed through one process. Spark does the scheduling and the retries.
+The Python package, the binary and the model are shipped to the executors, and each
+partition is streamed through one process. Spark does the scheduling and the retries.
 """
 
 import argparse
 import contextlib
-import itertools
-import queue
+import os
 import shutil
-import subprocess
+import sys
 import tempfile
+from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import IO
 
 import pyarrow as pa
 from pyspark import SparkFiles, TaskContext
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
+
+# In a clone or an archive, the package needs no installing.
+sys.path.append(str(Path(__file__).resolve().parent.parent.parent / "python"))
+import sentigraph
 
 # The column that holds a row's JSON record: first the request, then the answer.
 LINE = "_sentigraph_line"
@@ -31,79 +33,59 @@ ANSWER = """opinions array<struct<
     Polar_expression: array<array<string>>,
     Polarity: string, Intensity: string, confidence: double>>"""
 
-Batches = queue.SimpleQueue[pa.RecordBatch | None]
 
-
-def feed(batches: Iterable[pa.RecordBatch], stdin: IO[bytes], sent: Batches) -> None:
-    """Write each batch's lines to the process, and queue it to await the answers."""
-    try:
-        # If the process ends early, its own message says why.
-        with contextlib.suppress(BrokenPipeError), stdin:
-            for batch in batches:
-                sent.put(batch)
-                lines = batch[LINE].cast(pa.large_binary()).to_pylist()
-                stdin.write(b"\n".join([*lines, b""]))
-    finally:
-        sent.put(None)
-
-
-def pipe(
-    command: list[str], batches: Iterable[pa.RecordBatch]
+def answer(
+    batches: Iterable[pa.RecordBatch], options: dict[str, object]
 ) -> Iterator[pa.RecordBatch]:
     """Replace each row's line by the command's answer to it."""
-    sent: Batches = queue.SimpleQueue()  # the full pipe keeps it short
-    with (
-        tempfile.TemporaryFile() as messages,
-        subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=messages
-        ) as process,
-        ThreadPoolExecutor(1) as thread,
-    ):
-        assert process.stdin and process.stdout
-        feeding = thread.submit(feed, batches, process.stdin, sent)
-        try:
-            while (batch := sent.get()) is not None:
-                answers = itertools.islice(process.stdout, batch.num_rows)
-                lines = [line[:-1] for line in answers if line.endswith(b"\n")]
-                if len(lines) < batch.num_rows:
-                    break
+    sent: deque[pa.RecordBatch] = deque()
+
+    def lines() -> Iterator[bytes]:
+        for batch in batches:
+            if batch.num_rows:
+                sent.append(batch)
+                yield from batch[LINE].cast(pa.large_binary()).to_pylist()
+
+    answers: list[bytes] = []
+    with contextlib.closing(sentigraph.extract_jsonl(lines(), **options)) as output:
+        for line in output:
+            answers.append(line)
+            if sent and len(answers) == sent[0].num_rows:
+                batch = sent.popleft()
                 column = batch.schema.get_field_index(LINE)
                 field = batch.schema.field(column)
-                yield batch.set_column(column, field, pa.array(lines, field.type))
-            feeding.result()
-            if process.stdout.read(1) or process.wait() != 0 or batch is not None:
-                messages.seek(0)
-                said = messages.read().decode(errors="replace").strip()
-                raise RuntimeError(f"sentigraph did not answer each line once: {said}")
-        finally:
-            process.kill()  # frees the feeding thread if the task was cancelled
+                yield batch.set_column(column, field, pa.array(answers, field.type))
+                answers = []
+    if sent or answers:
+        raise RuntimeError("sentigraph did not answer each line once")
+
+
+def ship_package(spark: SparkSession, folder: str) -> None:
+    """Send the package to the executors, so that they need not install it."""
+    site = Path(sentigraph.__file__).parents[1]
+    archive = shutil.make_archive(f"{folder}/package", "zip", site, "sentigraph")
+    spark.sparkContext.addPyFile(archive)
 
 
 def extract(
     spark: SparkSession, rows: DataFrame, args: argparse.Namespace
 ) -> DataFrame:
     """Run the rows' lines through sentigraph on the executors."""
-    binary = Path(args.binary)
-    spark.sparkContext.addFile(str(binary))
+    spark.sparkContext.addFile(args.binary)
     ships_model = args.model and Path(args.model).is_file()
     if ships_model:
         spark.sparkContext.addFile(args.model)
-    flags = ["--from=jsonl", "--to=jsonl", f"--min-confidence={args.min_confidence}"]
-    if args.pretokenized:
-        flags.append("--pretokenized")
+    options = {"min_confidence": args.min_confidence, "pretokenized": args.pretokenized}
     if args.format == "jsonl":
         # Without ids of their own, each partition's records would be numbered from 1.
-        flags += [f"--text-field={args.text_field}", f"--id-field={args.id_field}"]
+        options |= {"text_field": args.text_field, "id_field": args.id_field}
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         task = TaskContext.get()
         assert task
-        command = [SparkFiles.get(binary.name), "extract", *flags]
-        if ships_model:
-            command.append(f"--model={SparkFiles.get(Path(args.model).name)}")
-        elif args.model:
-            command.append(f"--model={args.model}")
-        return pipe([*command, f"--workers={task.cpus()}"], batches)
+        os.environ["SENTIGRAPH_BINARY"] = SparkFiles.get(Path(args.binary).name)
+        model = SparkFiles.get(Path(args.model).name) if ships_model else args.model
+        return answer(batches, options | {"model": model, "workers": task.cpus()})
 
     # A shuffle is dear, but Spark's own splits cannot cut a row group or a gzip file.
     enough = 4 * spark.sparkContext.defaultParallelism
@@ -137,7 +119,7 @@ def parse_arguments() -> argparse.Namespace:
     add("input", help="a file, folder or pattern that every executor can read")
     add("output", help="a folder that does not exist yet")
     add("--format", choices=["jsonl", "parquet"], help="default: by the input's name")
-    add("--binary", default=shutil.which("sentigraph"), help="default: from PATH")
+    add("--binary", help="default: the Python package's, or from PATH")
     add("--model", help="a name or a model file (default: the binary's)")
     add("--text-field", default="text", help="default: text")
     add("--id-field", default="sent_id", help="for JSONL (default: sent_id)")
@@ -145,6 +127,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--min-confidence", type=float, default=0.0)
     add("--partitions", type=int, help="default: 4 a core, or 1 for each 32 MB")
     args = parser.parse_args()
+    with contextlib.suppress(FileNotFoundError):
+        args.binary = args.binary or sentigraph.find_binary()
     if not args.binary or not Path(args.binary).is_file():
         parser.error("found no sentigraph binary: put it on PATH or give --binary")
     if not args.format:
@@ -160,7 +144,11 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = parse_arguments()
-    with SparkSession.builder.appName("sentigraph extract").getOrCreate() as spark:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        SparkSession.builder.appName("sentigraph extract").getOrCreate() as spark,
+    ):
+        ship_package(spark, folder)
         # The default suits cheaper work.
         spark.conf.set("spark.sql.files.maxPartitionBytes", "32m")
         (extract_parquet if args.format == "parquet" else extract_jsonl)(spark, args)

@@ -1,0 +1,81 @@
+"""Turning the values that notebooks hold into texts and JSON."""
+
+from __future__ import annotations
+
+import datetime
+import json
+import math
+import numbers
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def utf8(text: str) -> bytes:
+    """Encode with U+FFFD for each surrogate, which keeps every offset as it is."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return SURROGATE.sub("\ufffd", text).encode()
+
+
+def scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="sentigraph-")
+
+
+def write_records(path: Path, records: Iterable[object]) -> None:
+    with path.open("wb") as file:
+        file.writelines(utf8(to_json(record) + "\n") for record in records)
+
+
+def is_pandas(value: object, *kinds: str) -> bool:
+    """Tell whether the value is of one of pandas' classes, without importing pandas."""
+    pandas = sys.modules.get("pandas")
+    return bool(pandas) and isinstance(value, tuple(getattr(pandas, k) for k in kinds))
+
+
+def is_missing(value: object) -> bool:
+    if pandas := sys.modules.get("pandas"):
+        return pandas.isna(value) is True  # for a list it gives an array
+    return value is None or isinstance(value, numbers.Real) and math.isnan(value)
+
+
+def text_of(value: object, position: int) -> str:
+    """Return a cell's text. A column of answers may hold a number or a date too."""
+    if isinstance(value, str):
+        return value
+    if is_missing(value):
+        return ""
+    if isinstance(value, (numbers.Number, datetime.date, datetime.time)):
+        return str(value)
+    raise TypeError(
+        f"the text at position {position} must be a string, "
+        f"not {type(value).__name__}: {value!r:.60}"
+    )
+
+
+def plain(value: object) -> object:
+    """Return a value in JSON's types."""
+    if isinstance(value, (str, int)):
+        return value
+    if is_missing(value):
+        return None
+    if isinstance(value, float):
+        # One missing value turns a column of whole numbers into floats.
+        whole = value.is_integer() and abs(value) < 2**53
+        return int(value) if whole else value if math.isfinite(value) else str(value)
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    if hasattr(value, "tolist") and not isinstance(
+        value.tolist(), type(value)
+    ):  # NumPy
+        return plain(value.tolist())
+    return str(value)
