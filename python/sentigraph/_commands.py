@@ -63,7 +63,10 @@ def extract_jsonl(
 
 
 def records_of(data: Iterable[object], options: Mapping[str, Any]) -> Iterator[object]:
-    if is_pandas(data, "Series", "DataFrame"):
+    is_texts = is_pandas(data, "Series") and not any(
+        isinstance(item, (Document, Mapping)) for item in data
+    )
+    if is_texts or is_pandas(data, "DataFrame"):
         named = options.get("text_field") or ["text"]
         yield from table_records(data, [named] if isinstance(named, str) else named)
         return

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
 from ._process import pipe
 from ._values import plain, to_json, utf8
@@ -101,6 +101,14 @@ class Document:
 
 class Documents(list[Document]):
     """A list of documents, which a notebook draws."""
+
+    @overload
+    def __getitem__(self, key: SupportsIndex, /) -> Document: ...
+    @overload
+    def __getitem__(self, key: slice, /) -> Documents: ...
+    def __getitem__(self, key: Any, /) -> Any:
+        found = super().__getitem__(key)
+        return Documents(found) if isinstance(key, slice) else found
 
     def _repr_html_(self) -> str:
         view = notebook_view(self[:SHOWN_DOCUMENTS])

@@ -30,6 +30,8 @@ def text_column(table: Any, name: Hashable | None) -> pandas.Series:
         return table
     if name is None:
         return table.iloc[:, obvious_column(table)]
+    if not isinstance(name, Hashable):
+        raise TypeError("text_field names one column: make a call for each")
     if name not in table.columns:
         raise KeyError(f"no column {name!r} among {list(table.columns)}")
     if is_pandas(table[name], "DataFrame"):

@@ -101,3 +101,8 @@ def test_a_joined_table_is_not_counted_twice(tiny: Extractor) -> None:
     frame = pd.DataFrame({"text": [MIXED]})
     with pytest.raises(ValueError, match="a row for each opinion"):
         sentigraph.summarize(frame.join(tiny.extract(frame)), model="tiny")
+
+
+def test_a_column_of_documents_keeps_its_opinions(tiny: Extractor) -> None:
+    docs = pd.Series([MIXED, None]).map(tiny.text)
+    assert sentigraph.summarize(docs, encoder="none")["opinions"] == 2

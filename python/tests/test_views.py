@@ -35,7 +35,7 @@ def test_text_stays_text_in_a_notebook() -> None:
 
 
 def test_a_long_list_says_that_it_is_cut() -> None:
-    view = Documents(Document(f"text {i}.") for i in range(1000))._repr_html_()
+    view = Documents(Document(f"text {i}.") for i in range(2000))[:1000]._repr_html_()
     assert "text 199." in view and "text 200." not in view
     assert "The first 200 of 1,000" in view
 
