@@ -47,8 +47,9 @@ func cacheKey(e *network.Example) [16]byte {
 
 // teach gives each example its soft targets.
 func (t *trainer) teach(ctx context.Context, teacher *network.Model, examples []*network.Example) error {
-	// The folder keeps its name, so that existing caches are found.
-	folder := cachedir.Path(fmt.Sprintf("lessons-%.12x", sha256.Sum256(fmt.Append(slices.Clip(t.Teacher), cacheVersion))))
+	// The folder keeps its name, also when a teacher is sealed, so that existing caches are found.
+	key := fmt.Append(slices.Clip(network.AsVersion1(t.Teacher)), cacheVersion)
+	folder := cachedir.Path(fmt.Sprintf("lessons-%.12x", sha256.Sum256(key)))
 	all := len(examples)
 	examples = recallSoftTargets(folder, examples)
 	t.Notify(fmt.Sprintf("%s labels %d sentences, of which %d are in the cache", t.Recipe.Teacher, all, all-len(examples)))
