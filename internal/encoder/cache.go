@@ -124,7 +124,7 @@ func (t *transformer) useBlocks(rest []byte, want string) bool {
 	}
 	for i := range t.layers {
 		for linear := range linearsPerLayer {
-			inputs, outputs := t.architecture.shape(linear)
+			inputs, outputs := t.layers[i].prunedShape(t.architecture, linear)
 			weights, err := kernel.Int8WeightsFrom(next(), outputs, inputs)
 			if err != nil {
 				return false

@@ -69,8 +69,15 @@ func (a architecture) firstPosition() int {
 
 // shape returns the size of one of a layer's linear maps.
 func (a architecture) shape(linear int) (inputs, outputs int) {
-	return [...]int{a.Width, a.Width, a.Width, a.Inner}[linear], [...]int{3 * a.Width, a.Width, a.Inner, a.Width}[linear]
+	return a.shapeWith(linear, a.Width, a.Inner)
 }
+
+// shapeWith is shape for a layer whose heads and feed-forward block are as wide as given.
+func (a architecture) shapeWith(linear, attended, inner int) (inputs, outputs int) {
+	return [...]int{a.Width, attended, a.Width, inner}[linear], [...]int{3 * attended, a.Width, inner, a.Width}[linear]
+}
+
+func (a architecture) headSize() int { return a.Width / a.Heads }
 
 // A checkpoint is a transformer's model.safetensors, mapped into memory. Its
 // readers keep their first error in err.

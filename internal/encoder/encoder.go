@@ -48,6 +48,9 @@ type Config struct {
 	FrozenLayers int `json:"frozen_layers,omitempty" toml:"frozen_layers"`
 	// Rank is the adapters' rank.
 	Rank int `json:"rank,omitempty" toml:"rank"`
+	// Keep, unless 0, is the share of the adapted layers' weights that training keeps,
+	// by choosing among their attention heads and feed-forward units.
+	Keep float64 `json:"keep,omitempty" toml:"keep"`
 	// Float32 runs the transformer's products in fp32 rather than int8.
 	Float32 bool `json:"float32,omitempty" toml:"float32"`
 
@@ -63,16 +66,18 @@ type Config struct {
 // Check reports a setting that is out of range, as far as is known without the
 // transformer's files.
 func (c Config) Check() error {
-	const maxNgramWeights, maxRank = 1 << 28, 256
+	const maxNgramWeights, maxRank, leastKept = 1 << 28, 256, 0.1
 	switch isNgrams := c.Name == ""; {
 	case !(c.Dropout >= 0 && c.Dropout < 1):
 		return errors.New("the encoder's dropout must be at least 0 and less than 1")
-	case isNgrams && (c.Revision != "" || max(c.Layers, c.FrozenLayers, c.Rank) > 0):
-		return errors.New("an encoder with a revision, layers or a rank is a transformer, and needs a name")
+	case isNgrams && (c.Revision != "" || max(c.Layers, c.FrozenLayers, c.Rank) > 0 || c.Keep != 0):
+		return errors.New("an encoder with a revision, layers, a rank or a share to keep is a transformer, and needs a name")
 	case isNgrams && (c.Buckets < 1 || c.Width < 1 || c.Buckets > maxNgramWeights/c.Width):
 		return fmt.Errorf("the encoder's buckets and width must be positive, and their product at most %d", maxNgramWeights)
 	case !isNgrams && (c.Rank < 1 || c.Rank > maxRank):
 		return fmt.Errorf("the adapters' rank must be from 1 to %d", maxRank)
+	case c.Keep != 0 && !(c.Keep >= leastKept && c.Keep <= 1):
+		return fmt.Errorf("the share of the encoder to keep must be from %v to 1", leastKept)
 	}
 	return nil
 }

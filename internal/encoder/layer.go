@@ -15,12 +15,14 @@ var linearNames = [linearsPerLayer]string{"qkv", "attention", "expansion", "cont
 
 // A layer is one block of BERT (Devlin et al. 2019).
 type layer struct {
-	heads                     int
+	headSize                  int
 	linears                   [linearsPerLayer]*nn.Frozen
 	attentionNorm, outputNorm nn.LayerNorm
 	// adapters are nil in a frozen layer, and once they are merged into linears.
 	adapters [linearsPerLayer]*nn.Adapter
-	dropout  float32
+	// gates are on the inputs of a pruned layer's two last maps, until they are merged too.
+	gates   [linearsPerLayer]nn.Gates
+	dropout float32
 	// observe, if set, sees the input of each linear map.
 	observe func(linear int, x nn.Tensor)
 }
@@ -28,7 +30,8 @@ type layer struct {
 // forward may overwrite x.
 func (l *layer) forward(p *nn.Pass, x nn.Tensor, lengths []int) nn.Tensor {
 	attend := func(x nn.Tensor) nn.Tensor {
-		return nn.SelfAttention(p, l.linear(p, queryKeyValue, x), lengths, l.heads)
+		qkv := l.linear(p, queryKeyValue, x)
+		return nn.SelfAttention(p, qkv, lengths, qkv.Cols/3/l.headSize)
 	}
 	expand := func(x nn.Tensor) nn.Tensor { return l.linear(p, expansion, x) }
 	x = l.residual(p, x, attend, attentionOutput, l.attentionNorm)
@@ -39,7 +42,13 @@ func (l *layer) linear(p *nn.Pass, i int, x nn.Tensor) nn.Tensor {
 	if l.observe != nil {
 		l.observe(i, x)
 	}
-	return l.linears[i].Forward(p, x, l.adapters[i])
+	return l.linears[i].Forward(p, l.gates[i].Forward(p, x), l.adapters[i])
+}
+
+// dropLearned leaves the layer its linear maps alone.
+func (l *layer) dropLearned() {
+	clear(l.adapters[:])
+	clear(l.gates[:])
 }
 
 // residual returns norm(x + last(hidden(x))), with GELU before a contraction. An int8

@@ -45,7 +45,7 @@ func (t *transformer) Prepare(ctx context.Context, training bool, want string) e
 	}
 	if !training {
 		for i := range t.layers {
-			clear(t.layers[i].adapters[:])
+			t.layers[i].dropLearned()
 		}
 	}
 	if failed := c.finish(); failed != nil {
@@ -98,6 +98,7 @@ func (t *transformer) loadLinears(ctx context.Context, c *checkpoint, training b
 			weight, bias := c.linear(i, linear)
 			if adapter != nil && !training {
 				adapter.MergeInto(weight)
+				weight, bias = l.cut(t.architecture, linear, weight, bias)
 			}
 			weights[linear], l.linears[linear] = weight, nn.NewFrozen(weight, bias)
 		}
@@ -118,7 +119,7 @@ func (t *transformer) loadLinears(ctx context.Context, c *checkpoint, training b
 // and returns the sample for the next layer.
 func (l *layer) quantize(p *nn.Pass, weights [linearsPerLayer]kernel.Matrix, x nn.Tensor, lengths []int) nn.Tensor {
 	exact := *l
-	clear(exact.adapters[:])
+	exact.dropLearned()
 	exact.observe = func(linear int, x nn.Tensor) {
 		l.linears[linear] = nn.NewQuantized(weights[linear], exact.linears[linear].Bias, x.Matrix)
 	}

@@ -63,7 +63,7 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 	others := len(s.All())
 	for i := range t.layers {
 		l := &t.layers[i]
-		l.heads = a.Heads
+		l.headSize = a.headSize()
 		if i < config.FrozenLayers {
 			continue
 		}
@@ -71,6 +71,9 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 		for linear, name := range linearNames {
 			inputs, outputs := a.shape(linear)
 			l.adapters[linear] = nn.NewAdapter(s, layerName(i)+name, inputs, outputs, config.Rank)
+		}
+		if config.Keep > 0 {
+			l.addGates(s, layerName(i), a)
 		}
 	}
 	t.adapters = s.All()[others:]

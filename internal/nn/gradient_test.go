@@ -42,6 +42,7 @@ var gradientCases = map[string]func(s *Params) lossFunc{
 	"linear":     func(s *Params) lossFunc { return through(NewLinear(s, "l", testWidth, 5).Forward) },
 	"layer norm": func(s *Params) lossFunc { return through(NewLayerNorm(s, "n", testWidth).Forward) },
 	"gelu":       func(*Params) lossFunc { return through(GELU) },
+	"gates":      func(s *Params) lossFunc { return through(NewGates(s, "g", 3).Forward) },
 	"bilstm": func(s *Params) lossFunc {
 		l := NewBiLSTM(s, "l", testWidth, 5)
 		return through(func(p *Pass, x Tensor) Tensor { return l.Forward(p, x, testLengths) })

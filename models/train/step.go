@@ -34,6 +34,9 @@ func (t *trainer) learnEpoch(ctx context.Context) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
+		if keep := t.model.Config.Encoder.Keep; keep > 0 {
+			t.model.Prune(t.optimizer, keptShare(keep, t.optimizer.Steps, steps, t.Recipe.Epochs))
+		}
 		total, done = total+loss, done+len(batch)
 		t.OnStep(t.progress.Epoch+1, done, len(examples))
 	}
@@ -44,6 +47,15 @@ func (t *trainer) learnEpoch(ctx context.Context) (float64, error) {
 func schedule(step, steps int) float64 {
 	done := (float64(step) + 0.5) / float64(steps)
 	return min(done/warmUpShare, (1-done)/(1-warmUpShare))
+}
+
+// keptShare falls from 1 to keep, fast at first (Zhu and Gupta 2017). It gets there
+// within the first epoch, so that any epoch may be the one that is kept.
+func keptShare(keep float64, step, steps, epochs int) float64 {
+	const start, latestEnd = 0.1, 0.5 // shares of the pruning's time, and of the run
+	end := min(float64(steps/epochs), latestEnd*float64(steps))
+	left := min(max(1-float64(step)/end, 0)/(1-start), 1)
+	return keep + (1-keep)*left*left*left
 }
 
 func (t *trainer) step(batch []*network.Example, rateShare float64) (loss float64, err error) {

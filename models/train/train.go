@@ -90,7 +90,7 @@ func (j Job) Run(ctx context.Context) (models.Run, error) {
 	if err := t.start(ctx); err != nil {
 		return models.Run{}, err
 	}
-	if t.Init != nil && t.best == nil {
+	if t.Init != nil && t.best == nil && !t.model.AwaitsPruning() {
 		if err := t.finishEpoch(ctx, 0, time.Now()); err != nil {
 			return models.Run{}, err
 		}

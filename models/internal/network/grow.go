@@ -7,7 +7,7 @@ import (
 
 // fill sets the parameters from the file of a model whose config was stored. What
 // training adds to that model starts as no change: the adapters of further layers,
-// and a new style, which is a copy of the default one.
+// gates, and a new style, which is a copy of the default one.
 func (m *Model) fill(f *tensorfile.File, stored Config) error {
 	for _, param := range m.params.All() {
 		values := param.Matrix
@@ -15,6 +15,7 @@ func (m *Model) fill(f *tensorfile.File, stored Config) error {
 		case param.Name == stylesTensor:
 			values = values.RowRange(0, len(stored.Styles))
 		case param.Name == lineStartTensor && !stored.Passages,
+			encoder.IsGates(param.Name) && stored.Encoder.Keep == 0,
 			stored.Encoder.Name != "" && encoder.LayerOf(param.Name) >= stored.Encoder.Layers:
 			values = values.RowRange(0, 0)
 		}

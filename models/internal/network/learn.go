@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/text"
 	"github.com/sentigraph/sentigraph/models/internal/relation"
@@ -95,3 +96,9 @@ func (m *Model) readExamples(p *nn.Pass, examples []*Example) (r reading, err er
 	}
 	return m.read(p, sentences, styles)
 }
+
+// Prune shuts the encoder's least useful parts, until at most share of them is kept.
+func (m *Model) Prune(o *nn.Optimizer, share float64) { encoder.Prune(m.encoder, o, share) }
+
+// AwaitsPruning reports whether the encoder has more parts than it is to keep.
+func (m *Model) AwaitsPruning() bool { return encoder.Kept(m.encoder) > m.Config.Encoder.Keep }

@@ -70,10 +70,14 @@ func parseModelFile(content []byte, name string) (*File, error) {
 }
 
 // Adapted returns the shape of a model that goes on from the stored one. wanted, unless
-// nil, replaces its shape, but for the styles and the reading of passages that were learned.
+// nil, replaces its shape, but for the styles, the reading of passages and the pruning that
+// were learned.
 func Adapted(stored Config, wanted *Config) Config {
 	adapted := *cmp.Or(wanted, &stored)
 	adapted.Styles, adapted.Passages = stored.Styles, adapted.Passages || stored.Passages
+	if kept := stored.Encoder.Keep; kept > 0 && adapted.Encoder.Keep == 0 {
+		adapted.Encoder.Keep = kept
+	}
 	return adapted
 }
 
