@@ -91,7 +91,7 @@ func (b bench) predictLike(style string, gold []graph.Document) ([]graph.Documen
 	return b.predict(style, gold, extract.Pretokenized(manner.Pretokenized)), manner.Options
 }
 
-func row(name string, cells ...string) { fmt.Printf("| %s | %s |\n", name, strings.Join(cells, " | ")) }
+func row(name, result string) { fmt.Printf("| %s | %s |\n", name, result) }
 
 func points(share float64) string { return fmt.Sprintf("%.1f", 100*share) }
 

@@ -46,7 +46,7 @@ func (b bench) stars() {
 			return field[float64](doc, "stars") != stars || length < 20 || length > 280
 		})
 		found := slices.DeleteFunc(b.predict(models.General, rated), func(doc graph.Document) bool { return !want{Polarity: "Negative"}.foundIn(doc) })
-		row(fmt.Sprintf("a complaint in %v-star texts", stars), percent(len(found), len(rated)))
+		row(fmt.Sprintf("Complaints in %v-star texts", stars), percent(len(found), len(rated)))
 	}
 }
 
@@ -63,7 +63,7 @@ func (b bench) news() {
 			found++
 		}
 	}
-	row("holder, target and polarity in news", percent(found, len(marked)))
+	row("News", percent(found, len(marked)))
 }
 
 func places(s, name string) (span graph.Span) {
@@ -87,7 +87,7 @@ func (b bench) behaviour() {
 			row("fails", field[string](doc, "kind"))
 		}
 	}
-	row("behaviour cases", fmt.Sprintf("%d of %d", passed, len(cases)))
+	row("Hard cases", fmt.Sprintf("%d of %d", passed, len(cases)))
 }
 
 // passes reports whether all that a case wants is found, and neither the polarity

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -15,10 +16,12 @@ import (
 func (b bench) general() {
 	gold := b.read("general", b.split+".jsonl")
 	predicted := b.predict(models.General, gold)
-	row("general", points(must(eval.Score(gold, predicted)).SF1), calibration(eval.Options{}, gold, predicted))
+	row("General corpus", fmt.Sprintf("**%s** (%s)", points(must(eval.Score(gold, predicted)).SF1), calibration(eval.Options{}, gold, predicted)))
+	var bins []string
 	for _, bin := range must(eval.Options{}.Analyze(gold, predicted, 0)).Calibration.Bins {
-		row("right, from a confidence of "+points(bin.From), points(bin.Right))
+		bins = append(bins, fmt.Sprintf("from %.1f, %.0f%%", bin.From, 100*bin.Right))
 	}
+	row("right, by confidence", strings.Join(bins, "; "))
 	for part, title := range []string{"by genre", "by language"} {
 		golds, predictions := map[string][]graph.Document{}, map[string][]graph.Document{}
 		for i, doc := range gold {
@@ -34,31 +37,32 @@ func (b bench) general() {
 }
 
 func calibration(options eval.Options, gold, predicted []graph.Document) string {
-	return "calibration error " + points(must(options.Analyze(gold, predicted, 0)).Calibration.Error)
+	return points(must(options.Analyze(gold, predicted, 0)).Calibration.Error)
 }
 
-func (b bench) task()   { b.sets("semeval22", b.split+".json") }
-func (b bench) spans()  { b.sets("spans", b.split+".jsonl.gz") }
-func (b bench) dmaste() { b.sets("dmaste", b.split+".txt") }
+func (b bench) task()   { b.sets("The task's sets", "semeval22", b.split+".json") }
+func (b bench) spans()  { b.sets("More span corpora", "spans", b.split+".jsonl.gz") }
+func (b bench) dmaste() { b.sets("DMASTE", "dmaste", b.split+".txt") }
 
 func (b bench) polish() {
 	if b.split == "test" {
-		b.sets("polish-aste", "test.txt")
+		b.sets("Polish", "polish-aste", "test.txt")
 	}
 }
 
 // sets scores each set of a corpus in its style.
-func (b bench) sets(corpus, file string) {
+func (b bench) sets(title, corpus, file string) {
 	paths, mean := must(filepath.Glob(filepath.Join(b.corpora, corpus, "*", file))), 0.0
+	var cells []string
 	for _, path := range paths {
 		name := filepath.Base(filepath.Dir(path))
 		gold := b.read(corpus, name, file)
 		predicted, options := b.predictLike(styleOf(corpus, name), gold)
 		sf1 := must(options.Score(gold, predicted)).SF1
 		mean += sf1 / float64(len(paths))
-		row(name, points(sf1), calibration(options, gold, predicted))
+		cells = append(cells, fmt.Sprintf("%s %s (%s)", name, points(sf1), calibration(options, gold, predicted)))
 	}
-	row("mean of "+corpus, points(mean))
+	row(title, fmt.Sprintf("mean **%s**: %s", points(mean), strings.Join(cells, ", ")))
 }
 
 func styleOf(corpus, set string) string {
@@ -97,7 +101,7 @@ func (b bench) lines() {
 			}
 			return points(must(eval.Score(gold, predicted)).SF1)
 		}
-		row("hotel sentences, "+style, score(gold, gold), "wrapped "+score(gold, wrapped), "as lines "+score(joinedGold, joined))
+		row("Layout, "+style+" style", fmt.Sprintf("%s as they are, %s wrapped, %s as lines", score(gold, gold), score(gold, wrapped), score(joinedGold, joined)))
 	}
 }
 
