@@ -46,15 +46,19 @@ def argument(value: object) -> str:
     return os.path.expanduser(text) if text.startswith(("~/", "~\\")) else text
 
 
+def arguments_of(value: object) -> list[str]:
+    """Spell each of a list's values, and a dict's as key=value."""
+    if isinstance(value, Mapping):
+        return [f"{k}={word}" for k, v in value.items() for word in arguments_of(v)]
+    if isinstance(value, Iterable) and not isinstance(value, (str, bytes)):
+        return [argument(item) for item in value if item is not None]
+    return [] if value is None else [argument(value)]
+
+
 def flags(options: Mapping[str, object]) -> list[str]:
     """Spell keyword options as flags. None is left out, and a list is repeated."""
     words = []
     for name, value in options.items():
-        values: Iterable[object] = [value]
-        if isinstance(value, Mapping):
-            values = [f"{key}={argument(item)}" for key, item in value.items()]
-        elif isinstance(value, Iterable) and not isinstance(value, (str, bytes)):
-            values = value
         flag = "--" + name.rstrip("_").replace("_", "-")  # "from" is spelled from_
-        words += [f"{flag}={argument(item)}" for item in values if item is not None]
+        words += [f"{flag}={word}" for word in arguments_of(value)]
     return words

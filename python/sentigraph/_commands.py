@@ -6,13 +6,14 @@ import json
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Union, overload
+from typing import Any, Union
 
-from ._binary import argument, flags
+from ._binary import argument, arguments_of, flags
 from ._document import Document, Documents, parse_document
 from ._frames import table_records
 from ._process import pipe
-from ._values import is_pandas, plain, scratch, text_of, utf8, write_records
+from ._scratch import scratch, write_records
+from ._values import is_pandas, plain, text_of, utf8
 
 PathName = Union[str, "os.PathLike[str]"]
 # A path, or else documents, records as dicts, texts, or a pandas Series or DataFrame.
@@ -67,8 +68,8 @@ def records_of(data: Iterable[object], options: Mapping[str, Any]) -> Iterator[o
         isinstance(item, (Document, Mapping)) for item in data
     )
     if is_texts or is_pandas(data, "DataFrame"):
-        named = options.get("text_field") or ["text"]
-        yield from table_records(data, [named] if isinstance(named, str) else named)
+        named = arguments_of(options.get("text_field"))
+        yield from table_records(data, named or ["text"])
         return
     if isinstance(data, (bytes, Mapping)):
         raise TypeError(f"give a path, a list or a table, not {type(data).__name__}")
@@ -87,27 +88,50 @@ def file_of(
     """Return a path as it is, or else write the data to a file in the folder."""
     if isinstance(data, (str, os.PathLike)):
         return data
-    path = Path(folder, name + ".jsonl")
-    write_records(path, records_of(data, options))
-    return path
+    return write_records(folder, name, records_of(data, options))
 
 
-@overload
-def summarize(data: Data, *, output: PathName, **options: object) -> None: ...
-@overload
-def summarize(data: Data, *, output: None = None, **options: object) -> Any: ...
-def summarize(data: Data, *, output: PathName | None = None, **options: object) -> Any:
+def aspects_file(aspects: Data, folder: str) -> PathName:
+    """Return a path as it is, or else write names, or a dict of their examples."""
+    if isinstance(aspects, (str, os.PathLike)):
+        return aspects
+    examples = aspects if isinstance(aspects, Mapping) else dict.fromkeys(aspects)
+    record = {str(name): arguments_of(words) for name, words in examples.items()}
+    return write_records(folder, "aspects", [record])
+
+
+def summarize(
+    data: Data,
+    *,
+    aspects: Data | None = None,
+    output: PathName | None = None,
+    to: str | None = None,
+    **options: object,
+) -> Any:
     """Say what people praise and complain about, as the dict of `summarize --json`.
 
-    Texts without opinions are extracted first. Given an output, such as "report.html",
-    this writes that and returns None.
+    Texts without opinions are extracted first. aspects is a file, a list of names, or
+    a dict such as {"food": ["breakfast", "dinner"]}.
+
+    Given an output, such as "report.html", this writes that and returns None. Without
+    one, to="table", "csv" or "html" returns that report as a string.
     """
+    if output == "-":
+        output = None
+    if output is None and to is None:
+        options["json"] = True
+    if output is None and to == "xlsx":
+        raise TypeError("a workbook needs an output, such as report.xlsx")
     with scratch() as folder:
+        if aspects is not None:
+            aspects = aspects_file(aspects, folder)
         path = file_of(data, folder, "data", options)
-        if output is not None:
-            run("summarize", path, output=output, **options)
-            return None
-        return json.loads(run("summarize", path, **{**options, "json": True}))
+        report = run(
+            "summarize", path, aspects=aspects, output=output, to=to, **options
+        )
+    if output is not None:
+        return None
+    return json.loads(report) if to in (None, "json") else report
 
 
 def evaluate(gold: Data, predicted: Data, **options: object) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, overload
 from ._binary import flags
 from ._document import Document, Documents, parse_opinions
 from ._frames import Indexed, opinion_table, text_column
-from ._process import WAIT_SECONDS, Process, SentigraphError
+from ._process import WAIT_SECONDS, Process, SentigraphError, warn
 from ._values import is_pandas, text_of, to_json, utf8
 
 if TYPE_CHECKING:
@@ -54,7 +54,9 @@ class Connection:
         self.lines_sent = 0
         self.ended = False
         self.owner = os.getpid()
-        self.process = Process(arguments, self.receive, folder=folder, detached=True)
+        # A model's path is relative to the folder, which another machine may not have.
+        found = folder if os.path.isdir(folder) else None
+        self.process = Process(arguments, self.receive, folder=found, detached=True)
 
     def is_open(self) -> bool:
         return not self.ended and self.process.child.poll() is None
@@ -266,6 +268,8 @@ def settle_texts(texts: Any, text_field: Hashable | None) -> Any:
         raise TypeError("text_field names a column of a DataFrame")
     if isinstance(texts, os.PathLike):
         raise TypeError("give texts, not a path: sentigraph.read returns a file's")
+    if isinstance(texts, str) and os.path.isfile(texts):
+        warn(f"{texts!r} is taken as a text: sentigraph.read returns the file's texts")
     return iterable_of(texts)
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Hashable, Iterable, Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ._document import LABEL_KEYS, ROLE_KEYS, Document
 from ._process import pipe, warn
-from ._values import is_missing, is_pandas, plain, scratch, utf8, write_records
+from ._scratch import scratch, write_records
+from ._values import is_missing, is_pandas, plain, utf8
 
 if TYPE_CHECKING:
     import pandas
@@ -52,8 +52,8 @@ def obvious_column(frame: pandas.DataFrame) -> int:
     ]
     with scratch() as folder:
         # From a pipe, the command would choose before it had seen all these rows.
-        path = Path(folder, "DataFrame.jsonl")
-        write_records(path, (dict(zip(names, row)) | {"opinions": []} for row in rows))
+        sample = (dict(zip(names, row)) | {"opinions": []} for row in rows)
+        path = write_records(folder, "DataFrame", sample)
         records = [
             json.loads(line) for line in pipe(["export", "--to=jsonl", str(path)])
         ]
@@ -70,9 +70,9 @@ def field_names(columns: Iterable[Hashable]) -> list[str]:
     return names
 
 
-def table_records(table: Any, text_fields: Iterable[str]) -> Iterator[dict[str, Any]]:
+def table_records(table: Any, text_fields: list[str]) -> Iterator[dict[str, Any]]:
     """Yield a record for each row, with the index for ids if no column has them."""
-    frame = table.to_frame("text") if is_pandas(table, "Series") else table
+    frame = table.to_frame(text_fields[0]) if is_pandas(table, "Series") else table
     names = field_names(frame.columns)
     if {"polarity", "expression_offsets"} <= set(names):
         raise ValueError(

@@ -16,6 +16,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import IO
 
 from ._binary import find_binary
+from ._scratch import without_scratch
 
 # On Windows, Ctrl-C cannot break a wait, so no wait is longer than this.
 WAIT_SECONDS = 0.2
@@ -132,7 +133,7 @@ class Process:
                 bar, back, message = line.rstrip(b"\r").rpartition(b"\r")
                 if back:
                     show((bar + back).decode(errors="replace"))
-                self.sort_message(message.decode(errors="replace"))
+                self.sort_message(without_scratch(message.decode(errors="replace")))
             if b"\r" in rest[:-1]:
                 show(rest.decode(errors="replace"))
                 rest = b""

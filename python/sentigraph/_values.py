@@ -8,9 +8,7 @@ import math
 import numbers
 import re
 import sys
-import tempfile
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -23,15 +21,6 @@ def utf8(text: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError:
         return SURROGATE.sub("\ufffd", text).encode()
-
-
-def scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="sentigraph-")
-
-
-def write_records(path: Path, records: Iterable[object]) -> None:
-    with path.open("wb") as file:
-        file.writelines(utf8(to_json(record) + "\n") for record in records)
 
 
 def is_pandas(value: object, *kinds: str) -> bool:
@@ -74,8 +63,9 @@ def plain(value: object) -> object:
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return [plain(item) for item in value]
-    if hasattr(value, "tolist") and not isinstance(
-        value.tolist(), type(value)
-    ):  # NumPy
-        return plain(value.tolist())
+    # NumPy's values have tolist, but for a date it would give a count of nanoseconds.
+    if hasattr(value, "tolist") and type(value).__name__ != "datetime64":
+        converted = value.tolist()
+        if not isinstance(converted, type(value)):
+            return plain(converted)
     return str(value)

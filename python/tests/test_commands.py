@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import csv
 import json
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,7 @@ def test_options_become_flags() -> None:
     want = ["--by=a", "--by=-b", "--from=csv", "--top=0", "--x-y=false"]
     assert flags(options) == want
     assert flags({"map": {1: "bad"}}) == ["--map=1=bad"]
+    assert flags({"where": {"a": [1, "b"]}}) == ["--where=a=1", "--where=a=b"]
     assert flags({"model": Path("~/m")}) == [f"--model={Path.home() / 'm'}"]
 
 
@@ -57,6 +60,29 @@ def test_summarize_writes_a_report(tmp_path: Path) -> None:
     sentigraph.summarize(GOLD, encoder="none", output=tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "<html" in page and "garden" in page
+
+
+def test_summarize_returns_other_formats() -> None:
+    table = sentigraph.summarize(GOLD, encoder="none", to="csv")
+    counts = {row["aspect"]: row["opinions"] for row in csv.DictReader(StringIO(table))}
+    assert counts == {"room": "2", "pool": "2", "garden": "2"}
+    with pytest.raises(TypeError, match="needs an output"):
+        sentigraph.summarize(GOLD, to="xlsx")
+
+
+@pytest.mark.parametrize(
+    ("aspects", "name", "count"),
+    [({"out, doors": ["pool", "garden"]}, "out, doors", 4), (["Room"], "Room", 2)],
+)
+def test_summarize_takes_aspects(aspects: Any, name: str, count: int) -> None:
+    got = sentigraph.summarize(GOLD, encoder="none", aspects=aspects)["aspects"]
+    assert {row["name"]: row["opinions"] for row in got}[name] == count
+
+
+def test_a_message_names_the_data_and_no_temporary_file() -> None:
+    broken = [GOLD[0], {"text": "a", "opinions": "none"}]
+    with pytest.raises(SentigraphError, match='^predicted at position 1: "opinions"'):
+        sentigraph.evaluate(GOLD, broken)
 
 
 def test_evaluate(tmp_path: Path) -> None:

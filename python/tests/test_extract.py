@@ -71,6 +71,11 @@ def test_a_lone_string_is_one_text(tiny: Extractor) -> None:
     assert tiny.extract(POOL) == list(tiny.stream(POOL)) == [tiny.text(POOL)]
 
 
+def test_a_files_name_is_warned_of(tiny: Extractor, reviews: Path) -> None:
+    with pytest.warns(sentigraph.SentigraphWarning, match="sentigraph.read"):
+        assert tiny.extract(str(reviews))[0].text == str(reviews)
+
+
 @pytest.mark.parametrize("texts", [b"bytes", {"a": POOL}, Path("reviews.csv"), None])
 def test_refuses_what_is_not_texts(texts: Any, children: list[Any]) -> None:
     with pytest.raises(TypeError):

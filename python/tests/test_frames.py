@@ -97,6 +97,32 @@ def test_summarize_takes_dates_numbers_and_gaps() -> None:
     assert got["aspects"][0]["quotes"][0]["id"] == "w"
 
 
+def test_summarize_repeats_options(command: Any, reviews: Path) -> None:
+    path = reviews.with_name("app-reviews.csv")
+    flags = ["--by=product", "--by=date", "--where=stars=1", "--where=stars=2"]
+    (want,) = command(
+        "summarize", path, "--model=tiny", "--period=quarter", "--json", *flags
+    )
+    frame = pd.read_csv(path, parse_dates=["date"], index_col=["id", "product"])
+    assert want["records"] == (frame.stars <= 2).sum()
+    assert want == sentigraph.summarize(
+        frame,
+        model="tiny",
+        by=["product", "date"],
+        period="quarter",
+        where={"stars": [1, 2]},
+    )
+
+
+def test_summarize_takes_a_named_series_and_numpys_dates() -> None:
+    texts = pd.Series([POOL], name="review")
+    assert sentigraph.summarize(texts, model="tiny", text_field="review")["opinions"]
+    days = pd.Series(["2024-03-31"], dtype="datetime64[ns]").to_numpy()
+    records = [{"text": POOL, "day": days[0]}]
+    got = sentigraph.summarize(records, model="tiny", by="day", period="month")
+    assert "2024-03" in str(got["groups"])
+
+
 def test_a_joined_table_is_not_counted_twice(tiny: Extractor) -> None:
     frame = pd.DataFrame({"text": [MIXED]})
     with pytest.raises(ValueError, match="a row for each opinion"):

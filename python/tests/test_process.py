@@ -126,6 +126,19 @@ def test_pickles(tiny: Extractor) -> None:
         assert copy.text(POOL) == pickle.loads(pickle.dumps(doc))
 
 
+def test_a_copy_works_where_its_folder_is_missing(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    with Extractor("tiny") as extractor:
+        pickled = pickle.dumps(extractor)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "here").rmdir()
+    with pickle.loads(pickled) as copy:
+        assert copy.text(POOL).opinions
+
+
 @unix
 def test_a_child_of_fork_leaves_the_parents_process_alone() -> None:
     script = """
