@@ -33,7 +33,8 @@ def compile_command(root: Path, output: Path) -> None:
             "(https://go.dev/dl). A wheel needs no Go."
         )
     environment = os.environ | {"CGO_ENABLED": "0", "GOOS": "", "GOARCH": ""}
-    command = [go, "build", "-ldflags=-s -w", "-o", str(output), "./cmd/sentigraph"]
+    flags = ["-trimpath", "-ldflags=-s -w"]  # as in a release
+    command = [go, "build", *flags, "-o", str(output), "./cmd/sentigraph"]
     subprocess.run(command, cwd=root, env=environment, check=True)
 
 

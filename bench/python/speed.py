@@ -8,7 +8,6 @@ the median call to a loaded model. Each figure is the median of the pairs of run
 """
 
 import argparse
-import itertools
 import json
 import os
 import subprocess
@@ -19,8 +18,9 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-BENCH = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(BENCH.parent / "python"))
+from workload import CHECKOUT, DATA_HELP, build, repeated_sentences
+
+sys.path.insert(0, str(CHECKOUT / "python"))
 import sentigraph
 
 SENTENCE = "We loved the garden, but the breakfast was terrible."
@@ -77,21 +77,18 @@ def one_sentence(model: str, program: str, pairs: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("data", type=Path, help="the folder that `sentigraph data fetch` wrote")
+    add("data", type=Path, help=DATA_HELP)
     add("--model", action="append", choices=LIST_SIZES, help="default: both")
     add("--pairs", type=int, default=3)
     add("--scale", type=float, default=1, help="multiplies the lists' sizes")
     args = parser.parse_args()
-    files = sorted(args.data.glob("*/test.json"))
-    sentences = [r["text"] for file in files for r in json.loads(file.read_bytes())]
-    if not sentences:
-        parser.error(f"found no */test.json in {args.data}")
     with tempfile.TemporaryDirectory() as folder:
-        program = f"{folder}/one-sentence"
-        subprocess.check_call(["go", "build", "-o", program, "./python"], cwd=BENCH)
+        os.environ["SENTIGRAPH_BINARY"] = build("cmd/sentigraph", folder)
+        program = build("bench/python", folder)
         for model in args.model or LIST_SIZES:
             size = int(args.scale * LIST_SIZES[model])
-            texts = list(itertools.islice(itertools.cycle(sentences), size))
+            texts = list(repeated_sentences(args.data, size))
+            sentigraph.extract([SENTENCE], model)  # the first load may fill a cache
             large_list(model, texts, folder, args.pairs)
             one_sentence(model, program, args.pairs)
 
