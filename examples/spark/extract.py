@@ -84,6 +84,8 @@ def extract(
         task = TaskContext.get()
         assert task
         os.environ["SENTIGRAPH_BINARY"] = SparkFiles.get(Path(args.binary).name)
+        # Go would otherwise spend time on threads for all the machine's cores.
+        os.environ["GOMAXPROCS"] = str(task.cpus())
         model = SparkFiles.get(Path(args.model).name) if ships_model else args.model
         return answer(batches, options | {"model": model, "workers": task.cpus()})
 

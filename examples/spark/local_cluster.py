@@ -22,6 +22,8 @@ import pyspark
 HOST = "127.0.0.1"
 SPARK_HOME = Path(pyspark.__file__).parent
 JOB = Path(__file__).with_name("extract.py")
+# The master, workers and driver do too little to repay Java's optimising compiler.
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 # The secret keeps this machine's other users from running code on the cluster.
 SETTINGS = """\
@@ -64,6 +66,8 @@ class Cluster:
         environment = os.environ | {
             "SPARK_HOME": str(SPARK_HOME),
             "SPARK_CONF_DIR": str(self.folder),
+            "SPARK_DAEMON_JAVA_OPTS": QUICK_START,
+            "SPARK_SUBMIT_OPTS": QUICK_START,
             "SPARK_LOCAL_IP": HOST,
             "SPARK_LOCAL_HOSTNAME": HOST,
             "PYSPARK_PYTHON": sys.executable,

@@ -52,7 +52,7 @@ def obvious_column(frame: pandas.DataFrame) -> int:
     ]
     with scratch() as folder:
         # From a pipe, the command would choose before it had seen all these rows.
-        sample = (dict(zip(names, row)) | {"opinions": []} for row in rows)
+        sample: list[object] = [dict(zip(names, row), opinions=[]) for row in rows]
         path = write_records(folder, "DataFrame", sample)
         records = [
             json.loads(line) for line in pipe(["export", "--to=jsonl", str(path)])
