@@ -8,6 +8,7 @@ the median call to a loaded model. Each figure is the median of the pairs of run
 """
 
 import argparse
+import gc
 import json
 import os
 import subprocess
@@ -32,6 +33,7 @@ def seconds(work: Callable[[], object]) -> tuple[float, float]:
     """Return the time by the clock, and the CPU time of this process and its children."""
     clock, cpu = time.perf_counter(), sum(os.times()[:4])
     _kept = work()
+    gc.collect()  # the package puts one off until it returns
     return time.perf_counter() - clock, sum(os.times()[:4]) - cpu
 
 

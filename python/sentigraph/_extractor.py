@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import json
 import os
 import threading
 import time
 import weakref
 from collections import deque
-from collections.abc import Generator, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Generator, Hashable, Iterable, Iterator, Mapping, Sized
 from typing import TYPE_CHECKING, Any, overload
 
 from ._binary import flags
@@ -27,6 +29,7 @@ EMPTY_CHARACTERS = 32
 BATCHES_AHEAD = 2 + 2 * (os.cpu_count() or 1)
 # A source that takes longer to fill a batch is live, so its answers are not held back.
 SLOW_SECONDS = 0.1
+NEVER = 2**31 - 1  # as a threshold of the garbage collector
 
 # With any of these, the command would not answer each text with one line.
 FILE_OPTIONS = {
@@ -131,7 +134,25 @@ def iterable_of(texts: Iterable[object] | Document) -> Iterable[object]:
         return [texts]
     if isinstance(texts, (bytes, bytearray, Mapping)) or is_pandas(texts, "DataFrame"):
         raise TypeError(f"give a list or a column of texts, not {type(texts).__name__}")
-    return iter(texts)
+    return texts if isinstance(texts, Sized) else iter(texts)
+
+
+@contextlib.contextmanager
+def without_full_collections(texts: Iterable[object]) -> Iterator[None]:
+    """Keep the garbage collector from walking a growing list of results many times.
+
+    That would take longer than making them. Young garbage is still collected, and all
+    of it is if the texts come from a generator, which may make much.
+    """
+    young, middle, old = gc.get_threshold()
+    if old == NEVER or not isinstance(texts, Sized):  # NEVER is another call's to undo
+        yield
+        return
+    try:
+        gc.set_threshold(young, middle, NEVER)
+        yield
+    finally:
+        gc.set_threshold(young, middle, old)
 
 
 class Extractor:
@@ -205,9 +226,10 @@ class Extractor:
     def extract(self, texts: Any, *, text_field: Hashable | None = None) -> Any:
         """Do as sentigraph.extract does, with this model."""
         texts = settle_texts(texts, text_field)
-        if is_pandas(texts, "Series"):
-            return opinion_table(texts.index, self.stream(texts))
-        return Documents(self.stream(texts))
+        with without_full_collections(texts):
+            if is_pandas(texts, "Series"):
+                return opinion_table(texts.index, self.stream(texts))
+            return Documents(self.stream(texts))
 
     def _send(self, batch: Batch) -> Connection:
         with self._lock:

@@ -66,6 +66,18 @@ def test_an_error_in_the_source_ends_the_process(error: Any, children: Any) -> N
         assert indents(extractor.extract(texts_at(5, 2))) == [5, 6]
 
 
+def test_the_garbage_collector_is_left_as_it_was(tiny: Extractor) -> None:
+    before = gc.get_threshold()
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(tiny.extract, [[POOL] * 50] * 8))
+    with pytest.raises(TypeError):
+        tiny.extract([POOL, b"bytes"])
+    assert gc.get_threshold() == before
+    # A generator runs the caller's code, whose garbage must not pile up.
+    (doc,) = tiny.extract(str(gc.get_threshold()) for _ in range(1))
+    assert doc.text == str(before)
+
+
 def test_a_killed_process_is_an_error(children: list[Any]) -> None:
     with Extractor("tiny") as extractor:
 
