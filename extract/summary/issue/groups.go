@@ -104,43 +104,59 @@ func (s *space) link(groups []group, threshold float32) []group {
 
 // cluster groups wordings, given the commonest first, in linear time. Past maxLinked,
 // they are linked in batches that share a word, so that something said often but never
-// twice alike still makes a group. The largest groups are then linked with each other,
-// and the others join the nearest of those.
+// twice alike still makes a group. The largest groups are then linked with each other.
 func (s *space) cluster(ctx context.Context, wordings []*wording, threshold float32) ([]group, error) {
 	groups := s.link(singles(first(wordings, maxLinked)), threshold)
-	if len(wordings) <= maxLinked {
-		return groups, ctx.Err()
+	if len(wordings) > maxLinked {
+		rare := slices.Clone(wordings[maxLinked:])
+		slices.SortStableFunc(rare, func(a, b *wording) int { return cmp.Compare(a.tellingWord(), b.tellingWord()) })
+		linked := make([][]group, (len(rare)+batch-1)/batch)
+		err := inBatches(ctx, len(rare), func(from, to int) { linked[from/batch] = s.link(singles(rare[from:to]), threshold) })
+		if err != nil {
+			return nil, err
+		}
+		groups = append(groups, slices.Concat(linked...)...)
+		sortByCount(groups)
+		large := first(groups, maxLinked)
+		groups = append(s.link(large, threshold), groups[len(large):]...)
 	}
-	rare := slices.Clone(wordings[maxLinked:])
-	slices.SortStableFunc(rare, func(a, b *wording) int { return cmp.Compare(a.tellingWord(), b.tellingWord()) })
-	linked := make([][]group, (len(rare)+batch-1)/batch)
-	err := inBatches(ctx, len(rare), func(from, to int) { linked[from/batch] = s.link(singles(rare[from:to]), threshold) })
-	if err != nil {
-		return nil, err
-	}
-	groups = append(groups, slices.Concat(linked...)...)
-	sortByCount(groups)
+	return s.gather(ctx, groups, threshold)
+}
 
-	large := first(groups, maxLinked)
-	small := groups[len(large):]
-	groups = s.link(large, threshold)
+var fewestWordings, leeway, hostLeeway float32 = 4, 0.8, 0.85
+
+// gather lets the small groups join those of several wordings, on easier terms than
+// linkage sets: two stray phrases are often alike by chance, but one and many are not.
+func (s *space) gather(ctx context.Context, groups []group, threshold float32) ([]group, error) {
 	sortByCount(groups)
-	hosts, homes := s.centresOf(first(groups, maxIssues)), slices.Repeat([]int{none}, len(small))
-	err = inBatches(ctx, len(small), func(from, to int) {
-		for i, row := range s.centresOf(small[from:to]).compare(hosts) {
-			if best := vector.Largest(row); row[best] >= threshold {
+	var hosts, guests []group
+	for _, g := range groups {
+		if len(g) >= int(fewestWordings) && len(hosts) < maxIssues {
+			hosts = append(hosts, g)
+		} else {
+			guests = append(guests, g)
+		}
+	}
+	if len(hosts) == 0 {
+		return guests, ctx.Err()
+	}
+	hosts = s.link(hosts, threshold*hostLeeway)
+	centres, homes := s.centresOf(hosts), slices.Repeat([]int{none}, len(guests))
+	err := inBatches(ctx, len(guests), func(from, to int) {
+		for i, row := range s.centresOf(guests[from:to]).compare(centres) {
+			if best := vector.Largest(row); row[best] >= threshold*leeway {
 				homes[from+i] = best
 			}
 		}
 	})
 	for i, home := range homes {
 		if home == none {
-			groups = append(groups, small[i])
+			hosts = append(hosts, guests[i])
 		} else {
-			groups[home] = append(groups[home], small[i]...)
+			hosts[home] = append(hosts[home], guests[i]...)
 		}
 	}
-	return groups, err
+	return hosts, err
 }
 
 // tellingWord returns the stem of the rarest key word that other opinions have too.

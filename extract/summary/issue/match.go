@@ -11,6 +11,7 @@ import (
 )
 
 var (
+mq, mr float32 = 0,0
 	defaultMatchSimilarity float32 = 0.4
 	// topicShare is what it counts for to be on an aspect's topic.
 	topicShare float32 = 0.5
@@ -89,10 +90,10 @@ func newMatcher(ctx context.Context, statements []Statement, definitions []aspec
 // choose returns a wording's definition, given its similarity to each example.
 func (m *matcher) choose(w *wording, similarities []float32) int {
 	scores := m.score(w, similarities)
-	if example := m.quoted(w.target(), scores); example != none {
+	if example := m.quoted(w.target(), scores); example != none && mq < 2 {
 		return m.owners[example]
 	}
-	if example := m.quoted(w.words, scores); example != none {
+	if example := m.quoted(w.words, scores); example != none && (mq == 0 || mq==2) {
 		return m.owners[example]
 	}
 	if best := vector.Largest(scores); scores[best] >= m.threshold && !w.isOverall() {

@@ -12,7 +12,7 @@ import (
 
 // name returns the group's most typical statement, with a leaning to the common and the short.
 func (s *space) name(g group, statements []Statement) string {
-	const candidates, shortWords, perDoubling, perExtraWord = 50, 4, 0.06, 0.03
+	const candidates, shortWords, perDoubling, perExtraWord, ifVague = 50, 4, 0.06, 0.03, 0.1
 	g = slices.Clone(g)
 	slices.SortStableFunc(g, func(a, b *wording) int { return cmp.Compare(b.count, a.count) })
 	g = first(g, candidates)
@@ -20,6 +20,9 @@ func (s *space) name(g group, statements []Statement) string {
 	for i, similarity := range s.centresOf(singles(g)).compare(s.centresOf([]group{g})) {
 		extraWords := max(len(strings.Fields(g[i].text))-shortWords, 0)
 		scores[i] = similarity[0] + perDoubling*float32(math.Log2(float64(g[i].count))) - perExtraWord*float32(extraWords)
+		if !hasKind(g[i].expression(), key, verdict) {
+			scores[i] -= ifVague
+		}
 	}
 	best := g[vector.Largest(scores)]
 	commonest := slices.MaxFunc(best.statements, func(a, b int) int { return cmp.Compare(statements[a].Count, statements[b].Count) })

@@ -2,6 +2,7 @@ package issue
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -48,10 +49,11 @@ const anyPolarity graph.Polarity = 255
 
 var (
 	// The least confidence in a theme, and in a vague one.
-	sureOfTheme      float32 = 0.55
+	sureOfTheme      float32 = 0.6
 	sureOfVagueTheme float32 = 0.65
 	// What it counts for that a statement has all the words of a theme's wording, and
 	// that it has them but is about something else: "the search is slow".
+	byAllWords float32 = 0.85
 	byWords          float32 = 0.7
 	byWordsElsewhere float32 = 0.4
 	// repulsion is how far two different themes count against a pair.
@@ -90,6 +92,8 @@ func (s *space) findTheme(w *wording) (best guess) {
 		case countShared(phrase, w.expression()) == 0:
 		case w.hasSubject() && countShared(phrase, w.target()) == 0:
 			consider(known, byWordsElsewhere+longer)
+		case !slices.ContainsFunc(w.words, func(word *word) bool { return word.kind == key && !slices.ContainsFunc(phrase, word.isIn) }):
+			consider(known, byAllWords+longer)
 		default:
 			consider(known, byWords+longer)
 		}

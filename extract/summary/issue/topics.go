@@ -23,15 +23,16 @@ func (v vocabulary) readTopics() (words []*word) {
 	return words
 }
 
+var near float32 = 0.55
+
 // findTopics gives each word the topic of the listed word that it is a form of, or is close to.
 func (v vocabulary) findTopics(listed []*word) {
-	const near = 0.55
 	byStem := map[string]guess{}
 	for _, w := range listed {
 		byStem[w.stem] = w.topic
 	}
 	for _, w := range v {
-		if w.topic = byStem[w.stem]; w.topic.confidence > 0 || w.meaning == nil || w.kind == grammar {
+		if w.topic = byStem[w.stem]; w.topic.confidence > 0 || w.meaning == nil || w.kind != key && w.kind != whole {
 			continue
 		}
 		for _, other := range listed {
@@ -47,6 +48,9 @@ func countTopics(dst []float32, w *wording) {
 	clear(dst)
 	for _, word := range w.words {
 		dst[word.topic.place] += word.topic.confidence
+	}
+	for _, word := range w.target() {
+		dst[word.topic.place] += mr*word.topic.confidence
 	}
 	kernel.Scale(dst, 1/max(sqrt(kernel.Dot(dst, dst)), 1))
 }

@@ -41,7 +41,7 @@ func (v vocabulary) read(s Statement) *wording {
 	}
 	return &wording{
 		text:  strings.Join(strings.Fields(plainText.Replace(strings.ToLower(said))), " "),
-		words: append(target, v.split(s.Expression)...), targetWords: len(target), polarity: s.Polarity,
+		words: append(target, v.split(s.Expression)...), targetWords: len(target), polarity: s.Polarity, count: max(s.Count, 1),
 	}
 }
 
@@ -55,11 +55,11 @@ func (v vocabulary) readAll(statements []Statement, keepTargets bool) (wordings 
 	}
 	known := map[identity]*wording{}
 	for i, s := range statements {
-		w, count := v.read(s), max(s.Count, 1)
+		w := v.read(s)
 		for j, word := range w.words {
-			word.uses += count
+			word.uses += w.count
 			if j < w.targetWords {
-				word.targetUses += count
+				word.targetUses += w.count
 			}
 		}
 		id := identity{text: w.text, polarity: w.polarity}
@@ -68,9 +68,10 @@ func (v vocabulary) readAll(statements []Statement, keepTargets bool) (wordings 
 		}
 		if known[id] == nil {
 			known[id], wordings = w, append(wordings, w)
+		} else {
+			known[id].count += w.count
 		}
-		w = known[id]
-		w.count, w.statements = w.count+count, append(w.statements, i)
+		known[id].statements = append(known[id].statements, i)
 	}
 	slices.SortStableFunc(wordings, func(a, b *wording) int {
 		if a.count != b.count {
