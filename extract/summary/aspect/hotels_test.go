@@ -46,7 +46,7 @@ func clustersOf(aspects []aspect.Aspect, targets int) []int {
 	return clusters
 }
 
-// TestHotels gives the figures of docs/summaries.md. With an encoder it takes half a
+// TestHotels gives the figures of docs/grouping.md. With an encoder it takes half a
 // minute, so it does that only if SENTIGRAPH_MEASURE is set.
 func TestHotels(t *testing.T) {
 	en, es, ca, eu := "opener_en", "opener_es", "multibooked_ca", "multibooked_eu"

@@ -123,15 +123,14 @@ func (s *space) cluster(ctx context.Context, wordings []*wording, threshold floa
 	return s.gather(ctx, groups, threshold)
 }
 
-var fewestWordings, leeway, hostLeeway float32 = 4, 0.8, 0.85
-
 // gather lets the small groups join those of several wordings, on easier terms than
 // linkage sets: two stray phrases are often alike by chance, but one and many are not.
 func (s *space) gather(ctx context.Context, groups []group, threshold float32) ([]group, error) {
+	const fewestWordings, leeway, hostLeeway = 4, 0.8, 0.85
 	sortByCount(groups)
 	var hosts, guests []group
 	for _, g := range groups {
-		if len(g) >= int(fewestWordings) && len(hosts) < maxIssues {
+		if len(g) >= fewestWordings && len(hosts) < maxIssues {
 			hosts = append(hosts, g)
 		} else {
 			guests = append(guests, g)

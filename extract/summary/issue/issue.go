@@ -42,12 +42,10 @@ type Options struct {
 	Similarity float64
 }
 
-var (
-	defaultSimilarity         float32 = 0.55
-	defaultSpellingSimilarity float32 = 0.5
-)
-
 const (
+	defaultSimilarity         = 0.55
+	defaultSpellingSimilarity = 0.5
+
 	// maxIssues is the most issues of one polarity.
 	maxIssues = 1000
 	none      = -1

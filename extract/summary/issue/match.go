@@ -10,14 +10,14 @@ import (
 	"github.com/sentigraph/sentigraph/internal/kernel"
 )
 
-var (
-mq, mr float32 = 0,0
-	defaultMatchSimilarity float32 = 0.4
+const (
+	defaultMatchSimilarity = 0.4
 	// topicShare is what it counts for to be on an aspect's topic.
-	topicShare float32 = 0.5
+	topicShare = 0.5
 	// halfSaid is what an example counts for when a statement has nothing like one of its words.
-	halfSaid float32 = 0.5
-	sameWord float32 = 0.6
+	halfSaid = 0.5
+	// sameWord is the similarity from which two words count as one.
+	sameWord = 0.6
 )
 
 // Match returns the place of each statement's definition, or -1 where none fits. An
@@ -90,10 +90,10 @@ func newMatcher(ctx context.Context, statements []Statement, definitions []aspec
 // choose returns a wording's definition, given its similarity to each example.
 func (m *matcher) choose(w *wording, similarities []float32) int {
 	scores := m.score(w, similarities)
-	if example := m.quoted(w.target(), scores); example != none && mq < 2 {
+	if example := m.quoted(w.target(), scores); example != none {
 		return m.owners[example]
 	}
-	if example := m.quoted(w.words, scores); example != none && (mq == 0 || mq==2) {
+	if example := m.quoted(w.words, scores); example != none {
 		return m.owners[example]
 	}
 	if best := vector.Largest(scores); scores[best] >= m.threshold && !w.isOverall() {

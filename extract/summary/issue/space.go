@@ -171,14 +171,12 @@ func (s *space) removeVagueness() {
 	}
 }
 
-const spellingWidth = 512
-
-var (
+const (
+	spellingWidth = 512
 	// spellingShare is what spelling counts for where the meaning is known.
-	spellingShare float32 = 0.3
+	spellingShare = 0.3
 	// A target's word counts half when it is in this share of the targets, as "room" may be.
-	commonTarget float32 = 0.1
-	targetWeight float32 = 1
+	commonTarget = 0.1
 )
 
 // place writes a wording's two vectors.
@@ -199,7 +197,7 @@ func (s *space) place(w *wording, meaning, spelling []float32) {
 		weight := float32(1)
 		if i < w.targetWords {
 			commonness := float32(word.targetUses) / float32(s.opinions+fewOpinions) / commonTarget
-			weight = targetWeight / (1 + commonness*commonness)
+			weight = 1 / (1 + commonness*commonness)
 		}
 		kernel.AddScaled(meaning, weight, word.meaning)
 		known++

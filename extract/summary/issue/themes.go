@@ -47,24 +47,23 @@ func (v vocabulary) readThemes() (wordings []*wording) {
 // anyPolarity is that of a user's examples, which may be complaints or praise.
 const anyPolarity graph.Polarity = 255
 
-var (
+const (
 	// The least confidence in a theme, and in a vague one.
-	sureOfTheme      float32 = 0.6
-	sureOfVagueTheme float32 = 0.65
-	// What it counts for that a statement has all the words of a theme's wording, and
-	// that it has them but is about something else: "the search is slow".
-	byAllWords float32 = 0.85
-	byWords          float32 = 0.7
-	byWordsElsewhere float32 = 0.4
+	sureOfTheme      = 0.6
+	sureOfVagueTheme = 0.65
+	// What it counts for that a statement has the words of a theme's wording: with no
+	// other key word, with others, and with a subject of its own ("the search is slow").
+	byAllWords       = 0.85
+	byWords          = 0.7
+	byWordsElsewhere = 0.4
 	// repulsion is how far two different themes count against a pair.
-	repulsion float32 = 0.5
+	repulsion = 1
 )
 
 // findTheme returns the theme of the known wording that is most like w.
 func (s *space) findTheme(w *wording) (best guess) {
-	hasKeys := hasKind(w.words, key)
 	consider := func(known *wording, evidence float32) {
-		t, least := &themes()[known.theme.place], sureOfTheme
+		t, least := &themes()[known.theme.place], float32(sureOfTheme)
 		if t.isVague {
 			least = sureOfVagueTheme
 		}
@@ -74,7 +73,7 @@ func (s *space) findTheme(w *wording) (best guess) {
 		if w.phrase != nil {
 			evidence = vector.Either(kernel.Dot(w.phrase, known.phrase), evidence)
 		}
-		if evidence >= least && evidence > best.confidence {
+		if evidence >= least && evidence > best.confidence && !w.isAlikeByTargetAlone(known, evidence) {
 			best = guess{known.theme.place, min(evidence, 1)}
 		}
 	}
@@ -87,18 +86,27 @@ func (s *space) findTheme(w *wording) (best guess) {
 		known, phrase := s.known[place], s.knownPhrases.phrases[place]
 		// Of two wordings that fit, the longer says more: "not good" and "good".
 		longer := float32(len(phrase)) / 100
+		saysMore := slices.ContainsFunc(w.words, func(said *word) bool { return said.kind == key && !slices.ContainsFunc(phrase, said.isIn) })
 		switch {
-		case themes()[known.theme.place].isVague && hasKeys && countShared(w.words, phrase) < len(w.words):
+		case themes()[known.theme.place].isVague && saysMore:
 		case countShared(phrase, w.expression()) == 0:
 		case w.hasSubject() && countShared(phrase, w.target()) == 0:
 			consider(known, byWordsElsewhere+longer)
-		case !slices.ContainsFunc(w.words, func(word *word) bool { return word.kind == key && !slices.ContainsFunc(phrase, word.isIn) }):
+		case !saysMore:
 			consider(known, byAllWords+longer)
 		default:
 			consider(known, byWords+longer)
 		}
 	}
 	return best
+}
+
+// isAlikeByTargetAlone keeps "the room is dirty" from the theme of "tiny room".
+func (w *wording) isAlikeByTargetAlone(known *wording, evidence float32) bool {
+	const margin = 0.15
+	return hasKind(w.expression(), key) && slices.ContainsFunc(w.target(), func(named *word) bool {
+		return named.kind == key && named.meaning != nil && kernel.Dot(named.meaning, known.phrase)+margin > evidence
+	})
 }
 
 func (w *wording) isVague() bool { return w.theme.confidence > 0 && themes()[w.theme.place].isVague }
@@ -118,5 +126,5 @@ func withThemes(similarity float32, a, b guess) float32 {
 	if a.place == b.place {
 		return vector.Either(similarity, both)
 	}
-	return similarity - repulsion*both*(1-similarity)
+	return similarity * (1 - repulsion*both)
 }

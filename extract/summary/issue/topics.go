@@ -23,10 +23,9 @@ func (v vocabulary) readTopics() (words []*word) {
 	return words
 }
 
-var near float32 = 0.55
-
 // findTopics gives each word the topic of the listed word that it is a form of, or is close to.
 func (v vocabulary) findTopics(listed []*word) {
+	const near = 0.55
 	byStem := map[string]guess{}
 	for _, w := range listed {
 		byStem[w.stem] = w.topic
@@ -48,9 +47,6 @@ func countTopics(dst []float32, w *wording) {
 	clear(dst)
 	for _, word := range w.words {
 		dst[word.topic.place] += word.topic.confidence
-	}
-	for _, word := range w.target() {
-		dst[word.topic.place] += mr*word.topic.confidence
 	}
 	kernel.Scale(dst, 1/max(sqrt(kernel.Dot(dst, dst)), 1))
 }
