@@ -16,9 +16,10 @@ import (
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/eval"
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/option"
+	"github.com/sentigraph/sentigraph/internal/sketch"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/train"
-	"github.com/sentigraph/sentigraph/option"
 )
 
 // taskSets lists the sets of SemEval-2022 Task 10, each with the style that the
@@ -93,7 +94,7 @@ type labelledFile struct {
 	path   string
 	docs   []graph.Document
 	source models.Source
-	texts  map[string]bool
+	seen   *sketch.Sketch
 }
 
 func (in *inputs) file(path, use string) (*labelledFile, error) {
@@ -103,7 +104,10 @@ func (in *inputs) file(path, use string) (*labelledFile, error) {
 		if err != nil {
 			return nil, err
 		}
-		in.files[path] = &labelledFile{path, docs, source, distinctiveTexts(docs)}
+		in.files[path] = &labelledFile{path, docs, source, new(sketch.Sketch)}
+		for _, doc := range docs {
+			in.files[path].seen.Add(doc.Text)
+		}
 	}
 	return in.files[path], nil
 }
@@ -147,8 +151,12 @@ func (in *inputs) test(name string) (*testFile, error) {
 	if set.Test == "" {
 		return nil, fmt.Errorf("set %s has no test file", name)
 	}
-	if _, err := in.file(set.Test, "test"); err != nil {
+	file, err := in.file(set.Test, "test")
+	if err != nil {
 		return nil, explainMissing(err, set)
+	}
+	if file.seen.Len() == 0 {
+		in.notify(fmt.Sprintf("the sentences of %s are too short to be checked for leaks: only a copy of the whole file would be found", set.Test))
 	}
 	t := &testFile{Set: set}
 	var problems []data.Problem

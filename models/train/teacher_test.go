@@ -10,6 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/sketch"
+	"github.com/sentigraph/sentigraph/internal/testencoder"
 	"github.com/sentigraph/sentigraph/models"
 	"github.com/sentigraph/sentigraph/models/internal/network"
 )
@@ -109,6 +112,40 @@ func TestTeacherLabelsNoDevOrExcludedSentence(t *testing.T) {
 	}
 }
 
+func TestTheSketchHasUnspacedSentencesThatATransformerLabels(t *testing.T) {
+	const thai = "อาหารอร่อยมากแต่พนักงานช้า"
+	job := toyJob(t, "", 1)
+	job.Teacher, job.Recipe.Teacher = run(t, toyJob(t, testencoder.Folder(t), 1)), "toy"
+	job.Recipe.Sets = append(job.Recipe.Sets, Set{Unlabelled: writeLines(t, thai)})
+	student, err := models.ParseProvenance(run(t, job), "student")
+	check(t, err)
+	seen, err := sketch.Parse(student.Seen)
+	check(t, err)
+	if sketch.Of(thai).Shared(seen) != 1 {
+		t.Error("the student's sketch lacks the sentence")
+	}
+}
+
+func TestTheTeachersProgressStartsAtOnceAndMovesInSmallSteps(t *testing.T) {
+	const sentences = 100
+	var texts []string
+	for i := range sentences {
+		texts = append(texts, fmt.Sprint("the soup in room ", i, " was good"))
+	}
+	job := studentJob(t, 1)
+	job.Recipe.Sets[1] = Set{Unlabelled: writeLines(t, texts...)}
+	var counts []int
+	job.OnSoftTargets = func(done, total int) {
+		if counts = append(counts, done); total != sentences {
+			t.Errorf("the total is %d", total)
+		}
+	}
+	run(t, job)
+	if len(counts) < 4 || counts[0] != 0 || counts[len(counts)-1] != sentences || !slices.IsSorted(counts) {
+		t.Errorf("the counts are %v", counts)
+	}
+}
+
 func TestSwapsKeepEachRoleInItsPlace(t *testing.T) {
 	var examples []network.Example
 	for _, doc := range slices.Concat(toyDocuments()[:1], toyDocuments()[6:7], toyDocuments()[4:5]) {
@@ -131,5 +168,26 @@ func TestSwapsKeepEachRoleInItsPlace(t *testing.T) {
 	}
 	if distinct := slices.Compact(slices.Sorted(slices.Values(texts))); len(texts) != 100 || len(distinct) < 15 {
 		t.Errorf("got %d texts, of which %d differ; want 100, and 15 or more", len(texts), len(distinct))
+	}
+}
+
+func TestRatingsCorrectTheTeacher(t *testing.T) {
+	job := studentJob(t, 6) // all its texts have five stars
+	job.Recipe.Sets[1].RatingOdds = maxRatingOdds
+	var last []byte
+	job.OnEpoch = func(Epoch) { last, _ = os.ReadFile(job.CheckpointPath()) }
+	run(t, job)
+	m, err := network.Parse(t.Context(), last, "student")
+	check(t, err)
+	found := map[graph.Polarity]int{}
+	for _, doc := range toyDocuments()[1:] {
+		opinions, err := m.Predict(t.Context(), []string{doc.Text})
+		check(t, err)
+		for _, o := range opinions[0] {
+			found[o.Polarity]++
+		}
+	}
+	if found[graph.Negative] > 0 || found[graph.Positive] == 0 {
+		t.Errorf("the student finds %v, want praise and no complaint", found)
 	}
 }

@@ -1,8 +1,13 @@
 // Package delimited reads and writes tables as CSV (RFC 4180) and its relatives.
 //
-// The delimiter is a comma, semicolon, tab or bar. Lines end in LF, CRLF or CR. A quote
-// inside an unquoted cell is text, as are a tab-separated file's quotes where they break
-// the rules. In written cells, what a spreadsheet would run gets an apostrophe.
+// The delimiter is the comma, semicolon, tab or bar that gives the most rows the header's
+// width. If the header has a space after each delimiter, such spaces are dropped throughout.
+// Lines end in LF, CRLF or CR. A quote inside an unquoted cell is text, as are a tab-separated
+// file's quotes where they break the rules. A row with more cells than the header, a quote that
+// is never closed, and Spark's \" for a quote are errors of their row.
+//
+// Written files are UTF-8 without a byte-order mark. A cell that starts with =, +, - or @ gets
+// an apostrophe, so that no spreadsheet runs it, unless it is a negative number in an id or a field.
 package delimited
 
 import (
@@ -97,19 +102,16 @@ func measure(head []byte, delimiter byte, names []string) (fit fitness) {
 		return fit
 	}
 	fit.named = table.Filled(header) > 1 && slices.ContainsFunc(header, func(cell string) bool {
-		return choose.IsKeyName(cell) || slices.ContainsFunc(names, func(name string) bool { return choose.Spells(cell, name) })
+		return choose.IsKeyName(cell) || table.IsAmong(cell, names)
 	})
-	for _, row := range rows[at:] {
-		if len(row.Cells) == len(header) {
-			fit.rows++
-		}
-	}
+	fit.rows = table.CountOfWidth(rows[at:], len(header))
 	return fit
 }
 
 // IsHeaderLine reports whether a line is bare names between delimiters, one of them
 // a text's. Prose has spaces after its commas, longer clauses or other punctuation.
-func IsHeaderLine(line string) bool {
+// Where plain text is expected, the line also needs tabs, as spreadsheets save it, or an id.
+func IsHeaderLine(line string, expectText bool) bool {
 	const mostSpaces = 3
 	cells := strings.FieldsFunc(strings.ReplaceAll(line, `"`, ""), func(r rune) bool { return strings.ContainsRune(",;\t|", r) })
 	isProse := func(cell string) bool {
@@ -117,6 +119,9 @@ func IsHeaderLine(line string) bool {
 			strings.ContainsFunc(cell, func(r rune) bool { return unicode.IsPunct(r) && !strings.ContainsRune("_-./()#:", r) })
 	}
 	namesText := func(cell string) bool { return !strings.Contains(cell, " ") && choose.IsTextName(cell) }
+	if expectText && !strings.Contains(line, "\t") && !slices.ContainsFunc(cells, func(cell string) bool { return table.IsAmong(cell, []string{"id", source.IDKey}) }) {
+		return false
+	}
 	isOurs := len(cells) > len(table.Columns) && slices.Equal(cells[:len(table.Columns)], table.Columns) // whatever its fields are called
 	return isOurs || len(cells) > 1 && slices.ContainsFunc(cells, namesText) && !slices.ContainsFunc(cells, isProse)
 }
