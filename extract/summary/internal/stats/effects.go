@@ -23,8 +23,8 @@ type Effect struct{ Size, Margin float64 }
 //
 // Ratings pile up at the ends of their scale, so their variance is not constant, and the
 // interval is from the HC2 sandwich (MacKinnon and White 1985), with the degrees of freedom
-// of the feature's own observations. A few of those may agree by chance, so it is
-// never narrower than the classical one.
+// of the feature's own observations. A few of those may agree by chance, so its
+// variance is never below the classical one.
 func Effects(observations []Observation, features int) []*Effect {
 	// The ridge moves no effect that can be told, and gives the others a vast variance.
 	const ridge, vast = 1e-5, 100
@@ -69,16 +69,15 @@ func Effects(observations []Observation, features int) []*Effect {
 		squares += residual * residual
 		addOuter(meat, row, residual*residual/max(1-leverage, 1e-3))
 	}
-	quantile := func(freedom float64) float64 { return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975) }
-	classical := quantile(float64(n-size)) * math.Sqrt(squares/float64(n-size))
 	for i, count := range counts {
 		freedom := min(count, float64(n)-count) - 1
 		if inverse.At(i, i) > vast || freedom < 1 {
 			continue
 		}
 		row := mat.NewVecDense(size, mat.Row(nil, i, &inverse))
-		robust := quantile(freedom) * math.Sqrt(max(mat.Inner(row, meat, row), 0))
-		effects[i] = &Effect{sizes.AtVec(i), max(robust, classical*math.Sqrt(inverse.At(i, i)))}
+		robust, classical := mat.Inner(row, meat, row), inverse.At(i, i)*squares/float64(n-size)
+		quantile := distuv.StudentsT{Sigma: 1, Nu: min(freedom, float64(n-size))}.Quantile(0.975)
+		effects[i] = &Effect{sizes.AtVec(i), quantile * math.Sqrt(max(robust, classical))}
 	}
 	return effects
 }
