@@ -20,6 +20,7 @@ type Aspect struct {
 	Groups      []Group      `json:"groups,omitzero"`
 
 	allQuotes []*Quote // for the page
+	filter    string   // of a group that is drawn as an aspect
 	// isRest marks the rows for other targets and for none.
 	isRest bool
 }

@@ -52,6 +52,7 @@ type Change struct {
 	Quotes []*Quote `json:"quotes"`
 
 	allQuotes []*Quote // for the page
+	filter    string   // see ranking
 }
 
 // A Point is the Records of a period that have an issue, Of all in it.
@@ -209,7 +210,7 @@ func (a *analysis) describeChange(t trial, p float64, first int) Change {
 	c := Change{
 		Name: a.issues.names[t.issue.key], Polarity: Polarity(a.statementOf(t.issue.items[0]).polarity), Series: t.in.name,
 		ShareBefore: rounded(t.before.Value()), ShareLast: rounded(t.last.Value()), P: p, UncorrectedP: math.Exp(t.logP),
-		RecordsBefore: t.before.Count, RecordsLast: t.last.Count,
+		RecordsBefore: t.before.Count, RecordsLast: t.last.Count, filter: t.in.filter,
 	}
 	counts := a.perPeriod(a.recordsOf(t.issue.items))
 	var shares []stats.Share

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sentigraph/sentigraph/extract/summary/internal/calendar"
 	"github.com/sentigraph/sentigraph/internal/option"
@@ -75,6 +76,9 @@ func (d dateColumn) checkMostAreDates() error {
 	unread, first := d.unread()
 	if 10*unread <= len(d.valueOf) {
 		return nil
+	}
+	if !slices.ContainsFunc(d.values.list, func(value string) bool { return strings.ContainsAny(value, "0123456789") }) {
+		return option.Errorf("Period", "a period needs a field of dates, and %s has values such as %.40q", d.name, d.values.list[first])
 	}
 	return fmt.Errorf("record %s: %s is %.40q, and to be put in a %s it must be a date such as 2024-03-31, 31 March 2024, or 31/03/2024 in the file's order",
 		d.firstIDs[first], d.name, d.values.list[first], d.period)

@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -27,6 +28,9 @@ type column struct {
 	valueOf []int32           // by record, up to the last that has the field
 	// firstIDs has the id of the first record with each value, if errors may need it.
 	firstIDs []string
+	// key is the name as the records have it. isUneven says that it, or a value's spacing, varies.
+	key      string
+	isUneven bool
 }
 
 func newColumn(name string) *column {
@@ -39,7 +43,10 @@ func (c *column) add(record int, field graph.Field, id string) {
 	if len(c.valueOf) > record {
 		return // the record has the name twice
 	}
-	value := numberText(&c.values, oneLine(data.FieldText(field)))
+	text := data.FieldText(field)
+	value := numberText(&c.values, oneLine(text))
+	c.key = cmp.Or(c.key, field.Name)
+	c.isUneven = c.isUneven || field.Name != c.key || text != c.values.list[value]
 	if int(value) == len(c.counts) {
 		c.counts = append(c.counts, 0)
 		if c.firstIDs != nil {
@@ -156,6 +163,7 @@ func (a *analysis) readFields() error {
 	if err := a.checkNames(); err != nil {
 		return err
 	}
+	a.noteUnordered()
 	var dates dateColumn
 	if a.Period != "" {
 		dates = a.dateColumn()
@@ -178,6 +186,8 @@ type ranking struct {
 	name   string
 	values []string
 	rankOf []int32
+	// filters has, for each value that is always written alike, what picks it on the records' page.
+	filters map[int32]string
 }
 
 // rankValues takes the values that differ only in case for one, in its commonest spelling.
@@ -189,13 +199,18 @@ func rankValues(c *column, records int) *ranking {
 			spellings[keys[i]] = i
 		}
 	}
-	r, ranks := &ranking{name: c.name}, map[string]int32{}
+	r, ranks := &ranking{name: c.name, filters: map[int32]string{}}, map[string]int32{}
 	for rank, key := range slices.SortedFunc(maps.Keys(spellings), compareValues) {
 		r.values, ranks[key] = append(r.values, cmp.Or(c.values.list[spellings[key]], NoValue)), int32(rank)
 	}
 	byValue := make([]int32, len(keys))
 	for i, key := range keys {
 		byValue[i] = ranks[key]
+		if _, isVariant := r.filters[ranks[key]]; isVariant || key == "" || c.isUneven {
+			r.filters[ranks[key]] = ""
+		} else {
+			r.filters[ranks[key]] = "&" + url.Values{"where." + c.key: {c.values.list[i]}}.Encode()
+		}
 	}
 	r.rankOf = byRecord(c, byValue, records)
 	return r

@@ -50,8 +50,8 @@ type voice struct {
 	Quotes, More []pageQuote
 	// IsPart says that not all of them are on the page.
 	IsPart bool
-	// Row is the name by which the records' own page finds them.
-	Row string
+	// Link leads to the others, if the records were written.
+	Link string
 }
 
 type pageQuote struct {
@@ -63,29 +63,27 @@ type page struct {
 	*Summary
 	top      int
 	raisedIn map[int32][]presence // by issue; nil within a slice
+	filter   string               // the slice's; see ranking
 }
 
 // WriteHTML writes a page that opens with the answer, and then has the top rows of each
 // table, which open on their quotes. It has no script and loads nothing. A top of 0 shows all.
 func (s *Summary) WriteHTML(w io.Writer, top int) error {
-	layout, err := template.New("report").Funcs(template.FuncMap{"recordsLink": func() string { return s.RecordsLink }}).Parse(reportPage)
+	layout, err := template.New("report").Parse(reportPage)
 	if err != nil {
 		return err
 	}
-	p := page{s, top, s.presences()}
+	p := page{Summary: s, top: top, raisedIn: s.presences()}
 	return layout.Execute(w, map[string]any{"Summary": s, "Answer": p.answer(), "Tables": p.tables()})
 }
 
 func (p page) answer() []rowList {
 	complaints := rowList{ID: "top", Title: "Top complaints", Key: "As a share of all records."}
-	if complaints.Rows = topRows(p.Complaints(), p.issueRow); len(complaints.Rows) == 0 {
+	if complaints.Rows = topRows(p.Complaints(), p.topComplaintRow); len(complaints.Rows) == 0 {
 		complaints.Key = "There is no complaint to name."
 	}
 	lists := []rowList{complaints}
 	if p.Comparison != nil {
-		for i, issue := range firstOf(p.Complaints(), answerRows) {
-			complaints.Rows[i].Facts = append(complaints.Rows[i].Facts, percent(issue.shareLast)+" in "+p.Comparison.Last.String())
-		}
 		changes := rowList{ID: "changes", Title: "What changed", Key: p.Comparison.String() + "."}
 		if len(p.Changes) == 0 {
 			changes.Key = fmt.Sprintf("No issue changed by more than chance explains, in %s.", p.Comparison)

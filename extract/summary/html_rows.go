@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -38,6 +39,18 @@ func (p page) fullIssueRow(issue Issue, widest float64) pageRow {
 	return row
 }
 
+// topComplaintRow also says where the complaint is commonest, and how common it is now.
+func (p page) topComplaintRow(issue Issue, widest float64) pageRow {
+	row := p.issueRow(issue, widest)
+	if found := p.raisedIn[issue.row]; len(found) > 0 {
+		row.Facts = append(row.Facts, fmt.Sprintf("%d in %s", found[0].records, found[0].slice))
+	}
+	if p.Comparison != nil {
+		row.Facts = append(row.Facts, percent(issue.shareLast)+" in "+p.Comparison.Last.String())
+	}
+	return row
+}
+
 func (p page) issueRow(issue Issue, widest float64) pageRow {
 	row := pageRow{Name: issue.Name, Figure: percent(issue.Share), Facts: []string{plural.Count(issue.Records, "record")}, Lists: []wordList{{Title: "Said as"}, p.whereRaised(issue)}}
 	for _, w := range issue.Wordings {
@@ -63,7 +76,7 @@ type presence struct {
 	share   float64
 }
 
-// presences returns each issue's slices, but for those that periods split.
+// presences returns each issue's slices, but for those that periods split, the most records first.
 func (s *Summary) presences() map[int32][]presence {
 	groups, found := s.Series, map[int32][]presence{}
 	if groups == nil && s.seriesBy != "" {
@@ -74,13 +87,15 @@ func (s *Summary) presences() map[int32][]presence {
 			found[issue.row] = append(found[issue.row], presence{g.Value, issue.Records, issue.Share})
 		}
 	}
+	for _, of := range found {
+		slices.SortStableFunc(of, func(a, b presence) int { return cmp.Compare(b.records, a.records) })
+	}
 	return found
 }
 
 // whereRaised lists the slices with the most records of an issue, each with its own share.
 func (p page) whereRaised(issue Issue) wordList {
 	found := p.raisedIn[issue.row]
-	slices.SortStableFunc(found, func(a, b presence) int { return cmp.Compare(b.records, a.records) })
 	list := wordList{Title: "By " + p.seriesBy, Unlisted: max(len(found)-listedTargets, 0)}
 	for _, in := range firstOf(found, listedTargets) {
 		list.Words = append(list.Words, fmt.Sprintf("%s %s (%d)", in.slice, percent(in.share), in.records))
@@ -108,6 +123,7 @@ func alikeChanges(changes []Change) (alike [][]Change) {
 func (c Change) sharesText() string { return percent(c.ShareBefore) + " → " + percent(c.ShareLast) }
 
 func (p page) changeRow(c Change, alike []Change) pageRow {
+	p.filter = c.filter
 	row := pageRow{
 		Name: c.Name, Scope: c.Series, Tone: c.Polarity.String(), Figure: c.sharesText(),
 		Facts: []string{c.movement(), "since " + c.Since, "p " + c.pText()}, Lists: []wordList{{Title: "Records"}},
@@ -139,6 +155,7 @@ func (p page) sliceList() rowList {
 	by, groups := p.slicesToCompare(p.top)
 	list := rowList{ID: "groups", Title: "By " + by, Key: "Bars show the shares of negative, neutral and positive opinions. A row opens on its own issues and quotes."}
 	for _, g := range groups {
+		p.filter = g.filter
 		row := pageRow{Name: g.Value, Figure: plural.Count(g.Records, "record"), Bar: stackedBar(g.Sentiment), Facts: []string{fmt.Sprintf("%d with no opinion", g.WithoutOpinions)}}
 		if g.Rating != nil {
 			row.Facts = append(row.Facts, "rated "+g.Rating.meanText())
@@ -171,6 +188,7 @@ func (p page) aspectRows(aspects []Aspect, within string) (rows []pageRow) {
 		scale.fit(a.Sentiment)
 	}
 	for _, a := range aspects {
+		p.filter = a.filter
 		label := cmp.Or(within, a.Name)
 		if a.Expressions == nil { // a sum of rows, which no record is labelled with
 			label = within
@@ -184,7 +202,7 @@ func (p page) aspectRows(aspects []Aspect, within string) (rows []pageRow) {
 		}
 		var groups []Aspect
 		for _, g := range p.shownWithin(a, p.top) {
-			groups = append(groups, Aspect{Name: g.Value, Sentiment: g.Sentiment, Targets: g.Targets, Expressions: g.Expressions, allQuotes: g.Quotes})
+			groups = append(groups, Aspect{Name: g.Value, Sentiment: g.Sentiment, Targets: g.Targets, Expressions: g.Expressions, allQuotes: g.Quotes, filter: g.filter})
 		}
 		if groups != nil {
 			row.Inner = []rowList{{Title: "By " + p.By, Rows: p.aspectRows(groups, a.Name)}}
@@ -205,7 +223,7 @@ func (p page) voices(row string, s Sentiment, expressions []Expression, quotes [
 
 // voice quotes some of count things.
 func (p page) voice(row string, polarity Polarity, count int, noun string, quotes []*Quote) voice {
-	v := voice{Row: row, Tone: polarity.String(), Title: plural.Count(count, noun), IsPart: len(quotes) < count}
+	v := voice{Link: p.link(row), Tone: polarity.String(), Title: plural.Count(count, noun), IsPart: len(quotes) < count}
 	for i, q := range quotes {
 		if i < p.quotes {
 			v.Quotes = append(v.Quotes, pageQuote{q, q.about})
@@ -217,4 +235,16 @@ func (p page) voice(row string, polarity Polarity, count int, noun string, quote
 		v.Title = fmt.Sprintf("%d of %s", len(v.Quotes), v.Title)
 	}
 	return v
+}
+
+// link is the address of a row's records. Their page lists each one's rows in square brackets.
+func (p page) link(row string) string {
+	if p.RecordsLink == "" {
+		return ""
+	}
+	var query string
+	if row != "" {
+		query = `"[` + row + `]"`
+	}
+	return p.RecordsLink + "#q=" + url.QueryEscape(query) + p.filter
 }

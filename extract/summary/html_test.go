@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,6 +69,16 @@ func TestReportInABrowser(t *testing.T) {
 		b.want(`seen("#top h3") + " " + seen("mark") + " " + seen("#top .more > summary")`, "3 of 73 records drains|drains|drains 17 more")
 		b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter), chromedp.KeyEvent(kb.Tab))
 		b.want(`shown("blockquote").length + " " + new URLSearchParams(document.activeElement.hash.slice(1)).get("q")`, `20 "[`+s.Issues[0].Name+`]"`)
+	})
+
+	t.Run("a slice links to its own records", func(t *testing.T) {
+		docs := slices.Concat(times(32, "App=Mail & more", battery), times(30, "App=Maps", battery), times(1, "App=MAPS", battery))
+		b, s := browser{t, tab}, summarize(t, summary.Options{By: "app", Quotes: 3}, docs...)
+		s.RecordsLink = "records.html"
+		b.open(s)
+		b.want(`all("#top .facts bdi")[1].textContent`, "32 in Mail & more")
+		// A filter on one of two spellings would hide the other's records.
+		b.want(`all("#top a, #groups a").map((a) => new URLSearchParams(a.hash.slice(1)).get("where.App"))`, ",Mail & more,")
 	})
 
 	t.Run("names stay whole", func(t *testing.T) {

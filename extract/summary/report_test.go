@@ -141,6 +141,20 @@ func TestWhere(t *testing.T) {
 	}
 }
 
+func TestWhereOrdersWrittenRatings(t *testing.T) {
+	low := summary.Options{Where: []summary.Condition{{Field: "rating", Relation: summary.AtMost, Value: "2"}}}
+	s := summarize(t, low, record("rating=1 star"), record("rating=2"), record("rating=4 stars"), record("rating=n/a"), record("rating=poor"))
+	if want := `In 1 record, rating cannot be compared with 2, as "poor" cannot. Those are left out.`; s.Records != 2 || !slices.Equal(s.Notes, []string{want}) {
+		t.Errorf("got %d records, and the notes %q", s.Records, s.Notes)
+	}
+}
+
+func TestAPeriodNeedsItsField(t *testing.T) {
+	if got := failure(t, summary.Options{By: "app", Period: summary.Month}, record("app=Mail;date=2024-01-01")); !strings.Contains(got, `needs a field of dates, and app has values such as "Mail"`) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func FuzzParseCondition(f *testing.F) {
 	f.Add("date <= 2024-Q1")
 	f.Add("a==b=c")

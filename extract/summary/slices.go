@@ -14,6 +14,7 @@ type slice struct {
 	name    string
 	values  []string
 	records []int32
+	filter  string // see ranking
 }
 
 // cross splits a slice by each field in turn.
@@ -24,7 +25,7 @@ func cross(whole slice, fields []*ranking) (parts []slice) {
 	}
 	for _, p := range partition(whole.records, func(record int32) int32 { return fields[0].rankOf[record] }) {
 		values := append(slices.Clip(whole.values), fields[0].values[p.key])
-		parts = append(parts, cross(slice{values: values, records: p.items}, fields[1:])...)
+		parts = append(parts, cross(slice{values: values, records: p.items, filter: whole.filter + fields[0].filters[p.key]}, fields[1:])...)
 	}
 	return parts
 }
@@ -57,5 +58,6 @@ func (a *analysis) describeGroup(of slice, mentions []int32, quotes int) Group {
 	return Group{
 		Value: of.name, Values: of.values, Sentiment: a.sentiment(mentions),
 		Targets: a.commonTargets(mentions, listedTargets), Expressions: a.commonExpressions(mentions), Quotes: a.bestQuotes(mentions, quotes),
+		filter: of.filter,
 	}
 }

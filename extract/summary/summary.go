@@ -67,6 +67,8 @@ type Group struct {
 	Targets     []string     `json:"targets"`
 	Expressions []Expression `json:"expressions"`
 	Quotes      []*Quote     `json:"quotes"`
+
+	filter string // see ranking
 }
 
 // Summarize reads a stream of documents, up to its first error.

@@ -2,14 +2,17 @@ package summary
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract/summary/internal/calendar"
+	"github.com/sentigraph/sentigraph/extract/summary/internal/rating"
 	"github.com/sentigraph/sentigraph/graph"
 	"github.com/sentigraph/sentigraph/internal/option"
+	"github.com/sentigraph/sentigraph/internal/plural"
 )
 
 // A Condition compares a record's field with a value: as numbers or as dates if both
@@ -89,12 +92,16 @@ type test struct {
 	date       calendar.Span
 	someValues []string // nil until a record has the field
 	isMet      bool     // by the last record
+	isRating   bool     // by the field's name
+	// unordered counts the records whose value is neither number nor date, where one is needed.
+	unordered      int
+	firstUnordered string
 }
 
 func newFilter(conditions []Condition, order DateOrder) *filter {
 	f := &filter{order: order}
 	for _, c := range conditions {
-		f.tests = append(f.tests, &test{Condition: c, folded: foldValue(c.Value), date: exactDate(c.Value)})
+		f.tests = append(f.tests, &test{Condition: c, folded: foldValue(c.Value), date: exactDate(c.Value), isRating: rating.Obviousness(c.Field) > 0})
 	}
 	return f
 }
@@ -136,6 +143,10 @@ func (f *filter) keeps(doc *graph.Document) (_ bool, err error) {
 func (t *test) holds(value string, order DateOrder) (bool, error) {
 	holds, isEquality := meets[t.Relation], t.Relation == Equal || t.Relation == NotEqual
 	number, isNumber := parseNumber(value)
+	if !isNumber && t.isRating && !isEquality {
+		number = rating.Parse(value)
+		isNumber = !math.IsNaN(number)
+	}
 	limit, hasLimit := parseNumber(t.Value)
 	if isNumber && hasLimit && !isEquality { // as versions, 5.1 and 5.10 are not equal
 		return holds[1+cmp.Compare(number, limit)], nil
@@ -151,6 +162,9 @@ func (t *test) holds(value string, order DateOrder) (bool, error) {
 		}
 	}
 	if !isEquality {
+		if !isPlaceholder(value) {
+			t.unordered, t.firstUnordered = t.unordered+1, cmp.Or(t.firstUnordered, value)
+		}
 		return false, nil
 	}
 	isEqual := foldValue(value) == t.folded || value == "" && t.Value == NoValue
@@ -188,4 +202,13 @@ func (f *filter) finish() error {
 	}
 	t := f.tests[max(slices.IndexFunc(f.tests, func(t *test) bool { return !t.isMet }), 0)]
 	return option.Errorf("Where", "no record meets option Where: %s has values such as %.40q", t.Field, t.someValues)
+}
+
+// noteUnordered says which records a condition dropped because it could not read them.
+func (a *analysis) noteUnordered() {
+	for _, t := range a.filter.tests {
+		if t.unordered > 0 {
+			a.note("In %s, %s cannot be compared with %s, as %.40q cannot. Those are left out.", plural.Count(t.unordered, "record"), t.Field, t.Value, t.firstUnordered)
+		}
+	}
 }

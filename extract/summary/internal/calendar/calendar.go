@@ -1,9 +1,10 @@
 // Package calendar reads the dates that files have, and names their periods.
 //
 // It reads 2024-03-31, 2024/3/31, 2024. 3. 31., 2024年3月31日 and 20240331; 31/03/2024,
-// 3-31-2024 and 31.3.24; dates with an English month, such as "Sun, 31 Mar 2024" and
-// "March 31st, 2024"; Unix times in seconds or milliseconds, as UTC; and the longer spans
-// 2024, 2024-03, "March 2024", 2024-Q1 and 2024-W13. A time of day and its zone are ignored.
+// 3-31-2024 and 31.3.24; dates with a month's name, such as "Sun, 31 Mar 2024", "March 31st,
+// 2024" and "31 de marzo de 2024"; Unix times in seconds or milliseconds, as UTC; and the longer
+// spans 2024, 2024-03, 03/2024, "March 2024", 2024-Q1, "Q1 2024" and 2024-W13. A time of day
+// and its zone are ignored.
 package calendar
 
 import (
@@ -80,7 +81,7 @@ func (p Period) Name(period Span) string {
 	return period.Start.String()
 }
 
-const monthName = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?`
+var monthName = `(` + strings.Join(monthNames[:], "|") + `)\.?`
 
 var (
 	yearFirst   = regexp.MustCompile(`^(\d{4})(?:$|(?:[-/.年년]) ?(\d\d?)(?:[月월]?$|[-/.月월] ?(\d\d?)(?:$|[^-/.\d]|[-.]\d\d:|\.$|\. )))`)
@@ -88,8 +89,10 @@ var (
 	compact     = regexp.MustCompile(`^((?:19|20)\d\d)(\d\d)(\d\d)(?:$|t?\d{6}|\s)`)
 	unixTime    = regexp.MustCompile(`^(\d{9,10})(?:\d{3})?(?:\.\d+)?$`)
 	numbered    = regexp.MustCompile(`^(\d{4})[- ]?([qw])(\d\d?)$`)
-	dayAndMonth = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th|\.)?[- /]` + monthName + `,?[- /](\d{4}|\d\d)\b`)
-	monthAndDay = regexp.MustCompile(`\b` + monthName + ` +(?:(\d\d?)(?:st|nd|rd|th)?,? (?:\d\d:\d\d:\d\d (?:\S+ )?)?)?(\d{4})\b`)
+	quarterYear = regexp.MustCompile(`^q(\d)[-/ ](\d{4})$`)
+	monthYear   = regexp.MustCompile(`^(\d\d?)[-/](\d{4})$`)
+	dayAndMonth = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th|er|º|\.)?(?: de)?[- /]` + monthName + `(?:,| de)?[- /](\d{4}|\d\d)\b`)
+	monthAndDay = regexp.MustCompile(`\b` + monthName + ` +(?:de |(\d\d?)(?:st|nd|rd|th)?,? (?:\d\d:\d\d:\d\d (?:\S+ )?)?)?(\d{4})\b`)
 )
 
 // Read returns what a text means if the day comes before the month, and if it comes
@@ -123,6 +126,12 @@ func readUnambiguous(text string) Span {
 	if m := numbered.FindStringSubmatch(text); m != nil {
 		return quarterOrWeek(number(m[1]), m[2], number(m[3]))
 	}
+	if m := quarterYear.FindStringSubmatch(text); m != nil {
+		return quarterOrWeek(number(m[2]), "q", number(m[1]))
+	}
+	if m := monthYear.FindStringSubmatch(text); m != nil {
+		return date(m[2], m[1], "")
+	}
 	if m := dayAndMonth.FindStringSubmatch(text); m != nil {
 		return date(m[3], m[2], m[1])
 	}
@@ -135,8 +144,8 @@ func readUnambiguous(text string) Span {
 // number reads digits, or the name of a month.
 func number(s string) int {
 	n, err := strconv.Atoi(s)
-	if err != nil && len(s) >= 3 {
-		return strings.Index("janfebmaraprmayjunjulaugsepoctnovdec", s[:3])/3 + 1
+	if err != nil {
+		return monthNumber(s)
 	}
 	return n
 }

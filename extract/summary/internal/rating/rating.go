@@ -1,5 +1,5 @@
 // Package rating reads the ratings that files have: 4, 4.5, "4,5", "4/5", "4 stars",
-// "Rated 4 out of 5 stars" and "★★★★☆".
+// "Rated 4 out of 5 stars", "Four stars" and "★★★★☆".
 package rating
 
 import (
@@ -23,7 +23,9 @@ func Obviousness(name string) int {
 	return 0
 }
 
-var written = regexp.MustCompile(`^(?:\pL+ )?(-?\d{1,9}(?:[.,]\d+)?)(?:$|\s*/\s*\d+$|\s*[\pL★⭐%]|\s+[-(])`)
+var written = regexp.MustCompile(`^(?:\pL+ )?(-?\d{1,9}(?:[.,]\d+)?)(?:$|\s*/\s*\d+$|\s*[\pL★⭐*%]|\s+[-(])`)
+
+var numberWords = []string{"one", "two", "three", "four", "five"}
 
 // Parse returns NaN for a text that is no rating.
 func Parse(text string) float64 {
@@ -33,6 +35,10 @@ func Parse(text string) float64 {
 	}
 	if stars := strings.Count(text, "★") + strings.Count(text, "⭐"); stars > 0 && strings.Trim(text, "★⭐☆ \ufe0f") == "" {
 		return float64(stars)
+	}
+	word, rest, _ := strings.Cut(strings.ToLower(text), " ")
+	if i := slices.Index(numberWords, word); i >= 0 && slices.Contains([]string{"", "star", "stars"}, rest) {
+		return float64(i + 1)
 	}
 	return math.NaN()
 }
