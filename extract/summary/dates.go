@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sentigraph/sentigraph/extract/summary/internal/calendar"
 	"github.com/sentigraph/sentigraph/internal/option"
@@ -39,7 +40,7 @@ func readDate(value string, order DateOrder) reading {
 	return reading{dayFirst, monthFirst}
 }
 
-// dateColumn returns the compared column that has the most dates.
+// dateColumn returns the compared column that has the most dates or, failing that, has digits.
 func (t *tally) dateColumn() (best dateColumn) {
 	most := -1
 	for _, c := range t.compared {
@@ -54,11 +55,15 @@ func (t *tally) dateColumn() (best dateColumn) {
 				score += c.counts[i]
 			}
 		}
-		if score > most {
+		if score > most || most == 0 && !best.hasDigits() {
 			best, most = d, score
 		}
 	}
 	return best
+}
+
+func (c *column) hasDigits() bool {
+	return slices.ContainsFunc(c.values.list, func(value string) bool { return strings.ContainsFunc(value, unicode.IsDigit) })
 }
 
 // unread counts the records whose value is no date, and returns the first such value.
@@ -77,7 +82,7 @@ func (d dateColumn) checkMostAreDates() error {
 	if 10*unread <= len(d.valueOf) {
 		return nil
 	}
-	if !slices.ContainsFunc(d.values.list, func(value string) bool { return strings.ContainsAny(value, "0123456789") }) {
+	if !d.hasDigits() {
 		return option.Errorf("Period", "a period needs a field of dates, and %s has values such as %.40q", d.name, d.values.list[first])
 	}
 	return fmt.Errorf("record %s: %s is %.40q, and to be put in a %s it must be a date such as 2024-03-31, 31 March 2024, or 31/03/2024 in the file's order",

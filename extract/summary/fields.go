@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"github.com/sentigraph/sentigraph/data"
 	"github.com/sentigraph/sentigraph/extract/summary/internal/rating"
@@ -190,7 +191,7 @@ type ranking struct {
 	filters map[int32]string
 }
 
-// rankValues takes the values that differ only in case for one, in its commonest spelling.
+// rankValues takes the values that differ only in case or width for one, in its commonest spelling.
 func rankValues(c *column, records int) *ranking {
 	keys, spellings := make([]string, len(c.counts)), map[string]int{}
 	for i, value := range c.values.list {
@@ -221,7 +222,7 @@ func foldValue(value string) string {
 	if whole, ok := strings.CutSuffix(value, ".0"); ok && strings.Trim(whole, "0123456789") == "" && whole != "" {
 		return whole
 	}
-	return norm.NFC.String(cases.Fold().String(oneLine(value)))
+	return norm.NFC.String(cases.Fold().String(width.Fold.String(oneLine(value))))
 }
 
 var decimal = regexp.MustCompile(`^[-+]?\d*\.?\d+$`)

@@ -88,7 +88,7 @@ func TestIssuesCountRecords(t *testing.T) {
 }
 
 func TestASliceHasOnlyItsOwn(t *testing.T) {
-	docs := slices.Concat(times(6, "hotel=Sol;stars=1", "-room:noisy"), times(2, "hotel= SOL;stars=1.0"), times(4, "hotel=Sol;stars=5", layout),
+	docs := slices.Concat(times(6, "hotel=Sol;stars=1", "-room:noisy"), times(2, "hotel= SOL;stars=1.0"), times(4, "hotel=Ｓｏｌ;stars=5", layout),
 		times(5, "hotel=Mar;stars=1", "-Rooms:damp"), times(1, "stars=10"))
 	s := summarize(t, summary.Options{By: "hotel", AlsoBy: []string{"stars"}, Quotes: 3}, docs...)
 	var got []string
@@ -150,8 +150,11 @@ func TestWhereOrdersWrittenRatings(t *testing.T) {
 }
 
 func TestAPeriodNeedsItsField(t *testing.T) {
-	if got := failure(t, summary.Options{By: "app", Period: summary.Month}, record("app=Mail;date=2024-01-01")); !strings.Contains(got, `needs a field of dates, and app has values such as "Mail"`) {
-		t.Errorf("got %s", got)
+	for also, want := range map[string]string{"": `needs a field of dates, and app has values such as "Mail"`, "date": `date is "week 7"`} {
+		o := summary.Options{By: "app", AlsoBy: []string{also}, Period: summary.Month}
+		if got := failure(t, o, record("app=Mail;date=week 7")); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 

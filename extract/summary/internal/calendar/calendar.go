@@ -2,9 +2,9 @@
 //
 // It reads 2024-03-31, 2024/3/31, 2024. 3. 31., 2024年3月31日 and 20240331; 31/03/2024,
 // 3-31-2024 and 31.3.24; dates with a month's name, such as "Sun, 31 Mar 2024", "March 31st,
-// 2024" and "31 de marzo de 2024"; Unix times in seconds or milliseconds, as UTC; and the longer
-// spans 2024, 2024-03, 03/2024, "March 2024", 2024-Q1, "Q1 2024" and 2024-W13. A time of day
-// and its zone are ignored.
+// 2024" and "31 de marzo de 2024"; Unix times in seconds or milliseconds, as UTC; spreadsheets'
+// day numbers from 1982 to 2036, such as 45382; and the longer spans 2024, 2024-03, 03/2024,
+// "March 2024", 2024-Q1, "Q1 2024" and 2024-W13. A time of day and its zone are ignored.
 package calendar
 
 import (
@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/width"
 )
 
 // A Day is counted from 1970-01-01.
@@ -88,6 +90,7 @@ var (
 	yearLast    = regexp.MustCompile(`^(\d\d?)(?:-(\d\d?)-(\d{4})|[/.] ?(\d\d?)[/.] ?(\d{4}|\d\d))(?:$|[^./\d])`)
 	compact     = regexp.MustCompile(`^((?:19|20)\d\d)(\d\d)(\d\d)(?:$|t?\d{6}|\s)`)
 	unixTime    = regexp.MustCompile(`^(\d{9,10})(?:\d{3})?(?:\.\d+)?$`)
+	dayNumber   = regexp.MustCompile(`^([34]\d{4})(?:[.,]\d+)?$`)
 	numbered    = regexp.MustCompile(`^(\d{4})[- ]?([qw])(\d\d?)$`)
 	quarterYear = regexp.MustCompile(`^q(\d)[-/ ](\d{4})$`)
 	monthYear   = regexp.MustCompile(`^(\d\d?)[-/](\d{4})$`)
@@ -102,7 +105,7 @@ func Read(text string) (dayFirst, monthFirst Span) {
 	if len(text) > longest {
 		return Span{}, Span{}
 	}
-	text = strings.ToLower(strings.TrimSpace(text))
+	text = strings.ToLower(strings.TrimSpace(width.Fold.String(text)))
 	if m := yearLast.FindStringSubmatch(text); m != nil {
 		year, second := m[3]+m[5], m[2]+m[4]
 		return date(year, second, m[1]), date(year, m[1], second)
@@ -121,6 +124,11 @@ func readUnambiguous(text string) Span {
 	if m := unixTime.FindStringSubmatch(text); m != nil {
 		seconds, _ := strconv.ParseInt(m[1], 10, 64) // ten digits at most
 		day := Day(seconds / secondsPerDay)
+		return Span{day, day + 1}
+	}
+	if m := dayNumber.FindStringSubmatch(text); m != nil {
+		const unixEpoch = 25569
+		day := Day(number(m[1]) - unixEpoch)
 		return Span{day, day + 1}
 	}
 	if m := numbered.FindStringSubmatch(text); m != nil {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 var obviousNames = []string{"stars", "starrating", "rating", "star", "ratings", "reviewrating", "reviewsrating", "userrating",
@@ -29,6 +31,7 @@ var numberWords = []string{"one", "two", "three", "four", "five"}
 
 // Parse returns NaN for a text that is no rating.
 func Parse(text string) float64 {
+	text = width.Fold.String(text)
 	if m := written.FindStringSubmatch(text); m != nil {
 		x, _ := strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64) // the pattern is a number's
 		return x

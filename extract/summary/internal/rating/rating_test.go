@@ -10,7 +10,7 @@ import (
 
 func TestParse(t *testing.T) {
 	for want, texts := range map[string]string{
-		"4":   "4|4.0|4/5|4 / 5|4 stars|4★|Rated 4 out of 5 stars|4 - good|4 (good)|★★★★☆|⭐⭐⭐⭐|4星|4*|FOUR|Four Stars",
+		"4":   "4|4.0|4/5|4 / 5|4 stars|4★|Rated 4 out of 5 stars|4 - good|4 (good)|★★★★☆|⭐⭐⭐⭐|4星|４|4*|FOUR|Four Stars",
 		"4.5": "4.5|4,5|4,5 von 5 Sternen",
 		"-1":  "-1",
 		"NaN": "|good|N/A|NaN|Inf|2024-03-01|1/2/2024|☆☆|★ for you|4.5.1|one of a kind",
