@@ -17,7 +17,7 @@ import (
 //
 //	app-en-pan-17	5d41402abc4b2a76	crash	3:8 .. 12:20	0:2
 //
-// The planted complaints are model-written, as "class: target|expression; ...".
+// The planted complaints are model-written, as "class: sentence; sentence; ...".
 //
 //go:embed labels
 var labelFiles embed.FS
