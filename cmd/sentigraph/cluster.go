@@ -40,7 +40,7 @@ FILE is a file, a folder, or - for standard input.`,
 		Args: cobra.ExactArgs(1),
 		RunE: f.run,
 	}
-	addOpinionFlags(cmd, &f.input, &f.model, pretrained.Default)
+	addOpinionFlags(cmd, &f.input, &f.model)
 	o, flags := &f.options, cmd.Flags()
 	flags.IntVarP(&o.Clusters, "clusters", "k", 0, "`number` of clusters (default: one for each label, or up to 8)")
 	flags.StringVar((*string)(&o.Method), "method", string(o.Method), "`name` of the distance: centroid, wmd, or the baselines tfidf and lsa")

@@ -18,7 +18,6 @@ import (
 	"github.com/sentigraph/sentigraph/internal/atomicfile"
 	"github.com/sentigraph/sentigraph/internal/plural"
 	"github.com/sentigraph/sentigraph/internal/terminal"
-	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
 type extractFlags struct {
@@ -46,7 +45,7 @@ extension of -o names another format.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.job.Texts, "text", nil, "a `text` to read in place of files; may be repeated")
-	f.model.addFlags(cmd, pretrained.Default, "")
+	f.model.addFlags(cmd, "")
 	addInputFlags(cmd, &f.job.Read)
 	flags.StringVarP(&f.job.Output, "output", "o", "", "`path` to write (default: standard output)")
 	flags.Var(formatFlag{&f.job.Format, data.Format.CanWrite}, "to",

@@ -12,8 +12,8 @@ import (
 // A modelChoice is the values of --model and --style.
 type modelChoice struct{ name, style string }
 
-func (c *modelChoice) addFlags(cmd *cobra.Command, usual, purpose string) {
-	cmd.Flags().StringVar(&c.name, "model", usual, "a shipped model's `name`, or the path of a model file"+purpose)
+func (c *modelChoice) addFlags(cmd *cobra.Command, purpose string) {
+	cmd.Flags().StringVar(&c.name, "model", pretrained.Default, "a shipped model's `name`, or the path of a model file"+purpose)
 	cmd.Flags().StringVar(&c.style, "style", "",
 		"the `name` of the manner to mark opinions in: general (the default), or a corpus's own: opener, norec, aste or news")
 }

@@ -61,7 +61,7 @@ they are extracted first.`,
 		Args: cobra.ExactArgs(1),
 		RunE: f.run,
 	}
-	addOpinionFlags(cmd, &f.input, &f.model, pretrained.Default)
+	addOpinionFlags(cmd, &f.input, &f.model)
 	flags := cmd.Flags()
 	flags.StringVar(&f.encoder, "encoder", "", "`name` or folder of the sentence encoder that groups opinions, or none to go by spelling (default: LaBSE; none with --model tiny)")
 	flags.StringVar(&f.aspects, "aspects", "", "`file` of your own aspects, in lines such as \"food: breakfast, dinner\"")
@@ -218,9 +218,9 @@ func (f *summarizeFlags) check(cmd *cobra.Command, input string) error {
 }
 
 // addOpinionFlags adds the flags of a command that reads opinions, or finds them first.
-func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *modelChoice, usualModel string) {
+func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *modelChoice) {
 	addInputFlags(cmd, &in.Read)
-	model.addFlags(cmd, usualModel, ", for texts without opinions")
+	model.addFlags(cmd, ", for texts without opinions")
 	cmd.Flags().BoolVar(&in.Extract, "extract", false, "find the opinions even if the file has its own")
 }
 
