@@ -14,7 +14,6 @@ import (
 	"slices"
 
 	"github.com/sentigraph/sentigraph/extract/summary/internal/vector"
-	"github.com/sentigraph/sentigraph/internal/kernel"
 )
 
 // A Target is a target as written, and the number of opinions about it.
@@ -110,7 +109,6 @@ func discover(ctx context.Context, terms *terms, o Options) ([]int, error) {
 	}
 	common := points.Slice(0, linked)
 	groups := vector.Link(common.Similarities(common), weights, threshold)
-	joinCentres(groups, common.Meanings, weights, threshold)
 	for i, group := range groups {
 		totals[group] += weights[i]
 		sizes[group]++
@@ -147,27 +145,6 @@ func discover(ctx context.Context, terms *terms, o Options) ([]int, error) {
 		}
 	}
 	return groups, ctx.Err()
-}
-
-// joinCentres joins the groups whose mean meanings point the same way. A large group has
-// many loose members, which keep its average similarity to its own translation low.
-func joinCentres(groups []int, meanings kernel.Matrix, weights []float32, threshold float32) {
-	leaders := slices.Compact(slices.Sorted(slices.Values(groups)))
-	centres := vector.Points{Meanings: kernel.NewMatrix(len(leaders), meanings.Cols), Spellings: kernel.NewMatrix(len(leaders), 1)}
-	places, totals := make([]int, len(groups)), make([]float32, len(leaders))
-	for i, group := range groups {
-		places[i], _ = slices.BinarySearch(leaders, group)
-		kernel.AddScaled(centres.Meanings.Row(places[i]), weights[i], meanings.Row(i))
-		totals[places[i]] += weights[i]
-	}
-	for i := range leaders {
-		vector.Normalize(centres.Meanings.Row(i))
-	}
-	// Centres are closer than their members, so they must be a third nearer to 1.
-	joined := vector.Link(centres.Similarities(centres), totals, threshold+(1-threshold)/3)
-	for i, place := range places {
-		groups[i] = leaders[joined[place]]
-	}
 }
 
 // assign returns the place of each term's definition: that of the example that it
