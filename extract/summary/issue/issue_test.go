@@ -94,7 +94,7 @@ func TestWithEncoder(t *testing.T) {
 		t.Skip("needs the sentence encoder in the cache: ", err)
 	}
 	o := Options{Embedder: encoder{labse, map[string][]float32{}}}
-	checkRows(t, o, "+it|great; -the app|terrible; +|отлично; +|很好",
+	checkRows(t, o, "+it|great; -the app|terrible; +|отлично; +|很好; +o app|bom",
 		"-|keeps crashing; -the app|closes by itself; -l'appli|plante",
 		"-the app|can't log in; -|unable to sign in",
 		"-the app|too many ads; -|demasiados anuncios",
@@ -195,6 +195,35 @@ func TestRareWordingsOfOneComplaintAreOneIssue(t *testing.T) {
 	const builtIn = 1000
 	if embedder.read > maxPhrases+maxWords+builtIn {
 		t.Errorf("embedded %d phrases", embedder.read)
+	}
+}
+
+// An accented encoder adds one long vector to all that is written in Greek.
+type accented struct{ scatterer }
+
+func (a *accented) Embed(ctx context.Context, phrases []string) ([][]float32, error) {
+	vectors, err := a.scatterer.Embed(ctx, phrases)
+	for i, phrase := range phrases {
+		if strings.ContainsAny(phrase, greek) {
+			vectors[i][0] += 10
+		}
+	}
+	return vectors, err
+}
+
+const greek = "βγδζθκλμνξπρστφχψ"
+
+func TestSharedScriptMakesNoIssue(t *testing.T) {
+	random, letters := rand.New(rand.NewPCG(3, 4)), []rune(greek)
+	statements := make([]Statement, 600)
+	for i := range statements {
+		for range 8 {
+			statements[i].Expression += string(letters[random.IntN(len(letters))])
+		}
+	}
+	issues, _, _, err := Group(t.Context(), statements, Options{Embedder: &accented{scatterer{width: 256}}})
+	if err != nil || len(issues) < len(statements)*9/10 {
+		t.Errorf("%d unrelated statements make %d issues (%v)", len(statements), len(issues), err)
 	}
 }
 

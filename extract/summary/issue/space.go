@@ -51,6 +51,7 @@ func newSpace(ctx context.Context, statements []Statement, examples []string, em
 	}
 	if embedder != nil {
 		s.removeVagueness()
+		s.removeCommonGround(v)
 	}
 	if len(examples) > 0 {
 		v.findTopics(s.topicWords)
@@ -79,7 +80,7 @@ func (s *space) embed(ctx context.Context, v vocabulary, embedder aspect.Embedde
 	nonsense, vectors := vectors[:len(vector.Nonsense())], vectors[len(vector.Nonsense()):]
 
 	// Measuring from the middle of known phrases and words, and not of the input's,
-	// makes a pair as alike among 20 records as among 100,000.
+	// gives a statement the same theme among 20 records as among 100,000.
 	for i, phrase := range directions(vector.Mean(vectors[:len(s.known)]), vectors[:len(phrases)]) {
 		phrases[i].phrase = phrase
 	}

@@ -48,32 +48,29 @@ func (v vocabulary) readThemes() (wordings []*wording) {
 const anyPolarity graph.Polarity = 255
 
 const (
-	// The least confidence in a theme, and in a vague one.
-	sureOfTheme      = 0.6
-	sureOfVagueTheme = 0.65
+	// sureOfTheme is the least confidence in a theme.
+	sureOfTheme = 0.6
 	// What it counts for that a statement has the words of a theme's wording: with no
 	// other key word, with others, and with a subject of its own ("the search is slow").
 	byAllWords       = 0.85
 	byWords          = 0.7
 	byWordsElsewhere = 0.4
-	// repulsion is how far two different themes count against a pair.
-	repulsion = 1
 )
 
 // findTheme returns the theme of the known wording that is most like w.
 func (s *space) findTheme(w *wording) (best guess) {
+	if len(w.words) == 0 {
+		return best
+	}
 	consider := func(known *wording, evidence float32) {
-		t, least := &themes()[known.theme.place], float32(sureOfTheme)
-		if t.isVague {
-			least = sureOfVagueTheme
-		}
+		t := &themes()[known.theme.place]
 		if t.polarity != w.polarity && w.polarity != anyPolarity || t.isVague && w.hasSubject() {
 			return
 		}
 		if w.phrase != nil {
 			evidence = vector.Either(kernel.Dot(w.phrase, known.phrase), evidence)
 		}
-		if evidence >= least && evidence > best.confidence && !w.isAlikeByTargetAlone(known, evidence) {
+		if evidence >= sureOfTheme && evidence > best.confidence && !w.isAlikeByTargetAlone(known, evidence) {
 			best = guess{known.theme.place, min(evidence, 1)}
 		}
 	}
@@ -126,5 +123,5 @@ func withThemes(similarity float32, a, b guess) float32 {
 	if a.place == b.place {
 		return vector.Either(similarity, both)
 	}
-	return similarity * (1 - repulsion*both)
+	return similarity * (1 - both)
 }
