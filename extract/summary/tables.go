@@ -101,7 +101,7 @@ func (s *Summary) changeRows(row rowSink) {
 func (s *Summary) groupRows(row rowSink) {
 	row(slices.Concat(cellsOf(s.Fields...), cellsOf("records", "records_without_opinions", "mean_rating"), sentimentHeader)...)
 	for _, g := range s.Groups {
-		row(slices.Concat(cellsOf(g.Values...), []any{g.Records, g.WithoutOpinions, g.Rating.meanCell()}, g.Sentiment.cells())...)
+		row(slices.Concat(cellsOf(g.Values...), []any{g.Records, g.WithoutOpinions, g.Rating.meanCell()}, g.cells())...)
 	}
 }
 
@@ -130,7 +130,7 @@ func (s *Summary) aspectRows(row rowSink) {
 		for _, g := range groups {
 			words := cellsOf(strings.Join(firstOf(g.Targets, listedTargets), "; "),
 				strings.Join(said(g.Expressions, graph.Positive), "; "), strings.Join(said(g.Expressions, graph.Negative), "; "))
-			row(slices.Concat(cellsOf(a.Name), cellsOf(g.Values...), g.Sentiment.cells(), words,
+			row(slices.Concat(cellsOf(a.Name), cellsOf(g.Values...), g.cells(), words,
 				firstQuoteCells(quotesOf(g.Quotes, graph.Positive)), firstQuoteCells(quotesOf(g.Quotes, graph.Negative)))...)
 		}
 	}
