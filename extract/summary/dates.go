@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/sentigraph/sentigraph/extract/summary/internal/calendar"
 	"github.com/sentigraph/sentigraph/internal/option"
@@ -38,7 +40,7 @@ func readDate(value string, order DateOrder) reading {
 	return reading{dayFirst, monthFirst}
 }
 
-// dateColumn returns the compared column that has the most dates.
+// dateColumn returns the compared column that has the most dates or, failing that, has digits.
 func (t *tally) dateColumn() (best dateColumn) {
 	most := -1
 	for _, c := range t.compared {
@@ -53,11 +55,15 @@ func (t *tally) dateColumn() (best dateColumn) {
 				score += c.counts[i]
 			}
 		}
-		if score > most {
+		if score > most || most == 0 && !best.hasDigits() {
 			best, most = d, score
 		}
 	}
 	return best
+}
+
+func (c *column) hasDigits() bool {
+	return slices.ContainsFunc(c.values.list, func(value string) bool { return strings.ContainsFunc(value, unicode.IsDigit) })
 }
 
 // unread counts the records whose value is no date, and returns the first such value.
@@ -75,6 +81,9 @@ func (d dateColumn) checkMostAreDates() error {
 	unread, first := d.unread()
 	if 10*unread <= len(d.valueOf) {
 		return nil
+	}
+	if !d.hasDigits() {
+		return option.Errorf("Period", "a period needs a field of dates, and %s has values such as %.40q", d.name, d.values.list[first])
 	}
 	return fmt.Errorf("record %s: %s is %.40q, and to be put in a %s it must be a date such as 2024-03-31, 31 March 2024, or 31/03/2024 in the file's order",
 		d.firstIDs[first], d.name, d.values.list[first], d.period)

@@ -88,7 +88,7 @@ func TestIssuesCountRecords(t *testing.T) {
 }
 
 func TestASliceHasOnlyItsOwn(t *testing.T) {
-	docs := slices.Concat(times(6, "hotel=Sol;stars=1", "-room:noisy"), times(2, "hotel= SOL;stars=1.0"), times(4, "hotel=Sol;stars=5", layout),
+	docs := slices.Concat(times(6, "hotel=Sol;stars=1", "-room:noisy"), times(2, "hotel= SOL;stars=1.0"), times(4, "hotel=Ｓｏｌ;stars=5", layout),
 		times(5, "hotel=Mar;stars=1", "-Rooms:damp"), times(1, "stars=10"))
 	s := summarize(t, summary.Options{By: "hotel", AlsoBy: []string{"stars"}, Quotes: 3}, docs...)
 	var got []string
@@ -137,6 +137,23 @@ func TestWhere(t *testing.T) {
 		}
 		if got != want && (len(want) < 3 || !strings.Contains(got, want)) {
 			t.Errorf("%s: got %s, want %s", conditions, got, want)
+		}
+	}
+}
+
+func TestWhereOrdersWrittenRatings(t *testing.T) {
+	low := summary.Options{Where: []summary.Condition{{Field: "rating", Relation: summary.AtMost, Value: "2"}}}
+	s := summarize(t, low, record("rating=1 star"), record("rating=2"), record("rating=4 stars"), record("rating=n/a"), record("rating=poor"))
+	if want := `In 1 record, rating cannot be compared with 2, as "poor" cannot. Those are left out.`; s.Records != 2 || !slices.Equal(s.Notes, []string{want}) {
+		t.Errorf("got %d records, and the notes %q", s.Records, s.Notes)
+	}
+}
+
+func TestAPeriodNeedsItsField(t *testing.T) {
+	for also, want := range map[string]string{"": `needs a field of dates, and app has values such as "Mail"`, "date": `date is "week 7"`} {
+		o := summary.Options{By: "app", AlsoBy: []string{also}, Period: summary.Month}
+		if got := failure(t, o, record("app=Mail;date=week 7")); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/sentigraph/sentigraph/internal/kernel"
 )
 
-var (
-	defaultMatchSimilarity float32 = 0.4
+const (
+	defaultMatchSimilarity = 0.4
 	// topicShare is what it counts for to be on an aspect's topic.
-	topicShare float32 = 0.5
+	topicShare = 0.5
 	// halfSaid is what an example counts for when a statement has nothing like one of its words.
-	halfSaid float32 = 0.5
-	sameWord float32 = 0.6
+	halfSaid = 0.5
+	// sameWord is the similarity from which two words count as one.
+	sameWord = 0.6
 )
 
 // Match returns the place of each statement's definition, or -1 where none fits. An

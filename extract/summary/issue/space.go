@@ -51,6 +51,7 @@ func newSpace(ctx context.Context, statements []Statement, examples []string, em
 	}
 	if embedder != nil {
 		s.removeVagueness()
+		s.removeCommonGround(v)
 	}
 	if len(examples) > 0 {
 		v.findTopics(s.topicWords)
@@ -79,7 +80,7 @@ func (s *space) embed(ctx context.Context, v vocabulary, embedder aspect.Embedde
 	nonsense, vectors := vectors[:len(vector.Nonsense())], vectors[len(vector.Nonsense()):]
 
 	// Measuring from the middle of known phrases and words, and not of the input's,
-	// makes a pair as alike among 20 records as among 100,000.
+	// gives a statement the same theme among 20 records as among 100,000.
 	for i, phrase := range directions(vector.Mean(vectors[:len(s.known)]), vectors[:len(phrases)]) {
 		phrases[i].phrase = phrase
 	}
@@ -171,14 +172,12 @@ func (s *space) removeVagueness() {
 	}
 }
 
-const spellingWidth = 512
-
-var (
+const (
+	spellingWidth = 512
 	// spellingShare is what spelling counts for where the meaning is known.
-	spellingShare float32 = 0.3
+	spellingShare = 0.3
 	// A target's word counts half when it is in this share of the targets, as "room" may be.
-	commonTarget float32 = 0.1
-	targetWeight float32 = 1
+	commonTarget = 0.1
 )
 
 // place writes a wording's two vectors.
@@ -199,7 +198,7 @@ func (s *space) place(w *wording, meaning, spelling []float32) {
 		weight := float32(1)
 		if i < w.targetWords {
 			commonness := float32(word.targetUses) / float32(s.opinions+fewOpinions) / commonTarget
-			weight = targetWeight / (1 + commonness*commonness)
+			weight = 1 / (1 + commonness*commonness)
 		}
 		kernel.AddScaled(meaning, weight, word.meaning)
 		known++

@@ -31,7 +31,7 @@ func (v vocabulary) findTopics(listed []*word) {
 		byStem[w.stem] = w.topic
 	}
 	for _, w := range v {
-		if w.topic = byStem[w.stem]; w.topic.confidence > 0 || w.meaning == nil || w.kind == grammar {
+		if w.topic = byStem[w.stem]; w.topic.confidence > 0 || w.meaning == nil || w.kind != key && w.kind != whole {
 			continue
 		}
 		for _, other := range listed {

@@ -1,9 +1,10 @@
 // Package calendar reads the dates that files have, and names their periods.
 //
 // It reads 2024-03-31, 2024/3/31, 2024. 3. 31., 2024年3月31日 and 20240331; 31/03/2024,
-// 3-31-2024 and 31.3.24; dates with an English month, such as "Sun, 31 Mar 2024" and
-// "March 31st, 2024"; Unix times in seconds or milliseconds, as UTC; and the longer spans
-// 2024, 2024-03, "March 2024", 2024-Q1 and 2024-W13. A time of day and its zone are ignored.
+// 3-31-2024 and 31.3.24; dates with a month's name, such as "Sun, 31 Mar 2024", "March 31st,
+// 2024" and "31 de marzo de 2024"; Unix times in seconds or milliseconds, as UTC; spreadsheets'
+// day numbers from 1982 to 2036, such as 45382; and the longer spans 2024, 2024-03, 03/2024,
+// "March 2024", 2024-Q1, "Q1 2024" and 2024-W13. A time of day and its zone are ignored.
 package calendar
 
 import (
@@ -12,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/width"
 )
 
 // A Day is counted from 1970-01-01.
@@ -80,16 +83,19 @@ func (p Period) Name(period Span) string {
 	return period.Start.String()
 }
 
-const monthName = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?`
+var monthName = `(` + strings.Join(monthNames[:], "|") + `)\.?`
 
 var (
 	yearFirst   = regexp.MustCompile(`^(\d{4})(?:$|(?:[-/.年년]) ?(\d\d?)(?:[月월]?$|[-/.月월] ?(\d\d?)(?:$|[^-/.\d]|[-.]\d\d:|\.$|\. )))`)
 	yearLast    = regexp.MustCompile(`^(\d\d?)(?:-(\d\d?)-(\d{4})|[/.] ?(\d\d?)[/.] ?(\d{4}|\d\d))(?:$|[^./\d])`)
 	compact     = regexp.MustCompile(`^((?:19|20)\d\d)(\d\d)(\d\d)(?:$|t?\d{6}|\s)`)
 	unixTime    = regexp.MustCompile(`^(\d{9,10})(?:\d{3})?(?:\.\d+)?$`)
+	dayNumber   = regexp.MustCompile(`^([34]\d{4})(?:[.,]\d+)?$`)
 	numbered    = regexp.MustCompile(`^(\d{4})[- ]?([qw])(\d\d?)$`)
-	dayAndMonth = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th|\.)?[- /]` + monthName + `,?[- /](\d{4}|\d\d)\b`)
-	monthAndDay = regexp.MustCompile(`\b` + monthName + ` +(?:(\d\d?)(?:st|nd|rd|th)?,? (?:\d\d:\d\d:\d\d (?:\S+ )?)?)?(\d{4})\b`)
+	quarterYear = regexp.MustCompile(`^q(\d)[-/ ](\d{4})$`)
+	monthYear   = regexp.MustCompile(`^(\d\d?)[-/](\d{4})$`)
+	dayAndMonth = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th|er|º|\.)?(?: de)?[- /]` + monthName + `(?:,| de)?[- /](\d{4}|\d\d)\b`)
+	monthAndDay = regexp.MustCompile(`\b` + monthName + ` +(?:de |(\d\d?)(?:st|nd|rd|th)?,? (?:\d\d:\d\d:\d\d (?:\S+ )?)?)?(\d{4})\b`)
 )
 
 // Read returns what a text means if the day comes before the month, and if it comes
@@ -99,7 +105,7 @@ func Read(text string) (dayFirst, monthFirst Span) {
 	if len(text) > longest {
 		return Span{}, Span{}
 	}
-	text = strings.ToLower(strings.TrimSpace(text))
+	text = strings.ToLower(strings.TrimSpace(width.Fold.String(text)))
 	if m := yearLast.FindStringSubmatch(text); m != nil {
 		year, second := m[3]+m[5], m[2]+m[4]
 		return date(year, second, m[1]), date(year, m[1], second)
@@ -120,8 +126,19 @@ func readUnambiguous(text string) Span {
 		day := Day(seconds / secondsPerDay)
 		return Span{day, day + 1}
 	}
+	if m := dayNumber.FindStringSubmatch(text); m != nil {
+		const unixEpoch = 25569
+		day := Day(number(m[1]) - unixEpoch)
+		return Span{day, day + 1}
+	}
 	if m := numbered.FindStringSubmatch(text); m != nil {
 		return quarterOrWeek(number(m[1]), m[2], number(m[3]))
+	}
+	if m := quarterYear.FindStringSubmatch(text); m != nil {
+		return quarterOrWeek(number(m[2]), "q", number(m[1]))
+	}
+	if m := monthYear.FindStringSubmatch(text); m != nil {
+		return date(m[2], m[1], "")
 	}
 	if m := dayAndMonth.FindStringSubmatch(text); m != nil {
 		return date(m[3], m[2], m[1])
@@ -135,8 +152,8 @@ func readUnambiguous(text string) Span {
 // number reads digits, or the name of a month.
 func number(s string) int {
 	n, err := strconv.Atoi(s)
-	if err != nil && len(s) >= 3 {
-		return strings.Index("janfebmaraprmayjunjulaugsepoctnovdec", s[:3])/3 + 1
+	if err != nil {
+		return monthNumber(s)
 	}
 	return n
 }

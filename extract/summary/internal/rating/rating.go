@@ -1,5 +1,5 @@
 // Package rating reads the ratings that files have: 4, 4.5, "4,5", "4/5", "4 stars",
-// "Rated 4 out of 5 stars" and "★★★★☆".
+// "Rated 4 out of 5 stars", "Four stars" and "★★★★☆".
 package rating
 
 import (
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 var obviousNames = []string{"stars", "starrating", "rating", "star", "ratings", "reviewrating", "reviewsrating", "userrating",
@@ -23,16 +25,23 @@ func Obviousness(name string) int {
 	return 0
 }
 
-var written = regexp.MustCompile(`^(?:\pL+ )?(-?\d{1,9}(?:[.,]\d+)?)(?:$|\s*/\s*\d+$|\s*[\pL★⭐%]|\s+[-(])`)
+var written = regexp.MustCompile(`^(?:\pL+ )?(-?\d{1,9}(?:[.,]\d+)?)(?:$|\s*/\s*\d+$|\s*[\pL★⭐*%]|\s+[-(])`)
+
+var numberWords = []string{"one", "two", "three", "four", "five"}
 
 // Parse returns NaN for a text that is no rating.
 func Parse(text string) float64 {
+	text = width.Fold.String(text)
 	if m := written.FindStringSubmatch(text); m != nil {
 		x, _ := strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64) // the pattern is a number's
 		return x
 	}
 	if stars := strings.Count(text, "★") + strings.Count(text, "⭐"); stars > 0 && strings.Trim(text, "★⭐☆ \ufe0f") == "" {
 		return float64(stars)
+	}
+	word, rest, _ := strings.Cut(strings.ToLower(text), " ")
+	if i := slices.Index(numberWords, word); i >= 0 && slices.Contains([]string{"", "star", "stars"}, rest) {
+		return float64(i + 1)
 	}
 	return math.NaN()
 }
