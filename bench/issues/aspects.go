@@ -20,7 +20,7 @@ func scoreAspects(labels []label, found map[string][]graph.Opinion, o issue.Opti
 		}
 	}
 	matches := must(issue.Match(ctx, t.statements, definitions, o))
-	var right, named, namedRight, silent float64
+	var right, named, namedRight, silent, nameable float64
 	for i, l := range labels {
 		var votes []string
 		for _, place := range places[i] {
@@ -33,11 +33,12 @@ func scoreAspects(labels []label, found map[string][]graph.Opinion, o issue.Opti
 			name = aspect.Other
 		}
 		right, silent = right+count(name == l.class), silent+count(len(places[i]) == 0)
+		nameable += count(l.class != aspect.Other)
 		named, namedRight = named+count(n > 0), namedRight+count(n > 0 && name == l.class)
 	}
 	percent := 100 / float64(len(labels))
-	return fmt.Sprintf("%.1f%% right; %.0f%% given an aspect, %.0f%% of them rightly; no complaint found in %.0f%%",
-		right*percent, named*percent, 100*namedRight/named, silent*percent)
+	return fmt.Sprintf("%.1f%% right, %.1f%% of those that have an aspect; %.0f%% given an aspect, %.0f%% of them rightly; no complaint found in %.0f%%",
+		right*percent, 100*namedRight/nameable, named*percent, 100*namedRight/named, silent*percent)
 }
 
 // commonest returns the first of the commonest values, and how often it occurs.
