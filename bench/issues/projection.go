@@ -80,7 +80,7 @@ func meanStates(e encoder.Encoder, phrases []string) *mat.Dense {
 	return states
 }
 
-// A pair is two texts that should be close, and how much that counts.
+// A pair is two texts that should be close.
 type pair struct {
 	a, b string
 }
@@ -187,6 +187,21 @@ func discriminate(within, between *mat.SymDense, ridge float64, width int, power
 	return &weights
 }
 
-func (p projection) states(phrases []string) *mat.Dense { return meanStates(p.encoders[0], phrases) }
+// states adds up the mean states of the first and of the last layer.
+func (p projection) states(phrases []string) *mat.Dense {
+	sum := meanStates(p.encoders[0], phrases)
+	sum.Add(sum, meanStates(p.encoders[1], phrases))
+	return sum
+}
 
-func learnProjection(folder string) projection { return projection{} }
+func learnProjection(folder string) projection {
+	const relatedShare, ridge, width = 0.3, 0.1, 256
+	p := projection{encoders: []encoder.Encoder{loadEncoder(1), loadEncoder(7)}}
+	translations, related := readPairs(folder)
+	within, between := scatters(p.states, translations)
+	inCategory, _ := scatters(p.states, related)
+	inCategory.ScaleSym(relatedShare, inCategory)
+	within.AddSym(within, inCategory)
+	p.weights = discriminate(within, between, ridge, width, 0)
+	return p
+}
