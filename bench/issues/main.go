@@ -2,7 +2,7 @@
 //
 //	issues [-model NAME] [-encoder NAME] [-only PARTS] CORPORA tune|test
 //
-// CORPORA has the folders texts, semeval22 and parallel. Choose settings on tune alone.
+// CORPORA has the folders texts and semeval22. Choose settings on tune alone.
 package main
 
 import (
@@ -33,7 +33,7 @@ func must[T any](value T, err error) T {
 
 func main() {
 	model := flag.String("model", pretrained.Default, "name or file of the model that extracts")
-	encoder := flag.String("encoder", pretrained.DefaultEmbedder, "name of the sentence encoder; none; or projected, for base's own")
+	encoder := flag.String("encoder", pretrained.DefaultEmbedder, "name of the sentence encoder, or none")
 	similarity := flag.Float64("similarity", 0, "as for summarize")
 	only := flag.String("only", "issues,aspects,planted,hotels", "parts to measure")
 	flag.Parse()
@@ -42,12 +42,8 @@ func main() {
 	}
 	b := bench{corpora: flag.Arg(0), split: flag.Arg(1), options: issue.Options{Similarity: *similarity}}
 	b.extractor = sync.OnceValue(func() *extract.Extractor { return extract.New(must(pretrained.Load(ctx, *model))) })
-	switch *encoder {
-	case "none":
-	case "projected":
-		b.options.Embedder = remember(learnProjection(filepath.Join(b.corpora, "parallel")))
-	default:
-		b.options.Embedder = remember(must(pretrained.LoadEmbedder(ctx, *encoder)))
+	if *encoder != "none" {
+		b.options.Embedder = memory{must(pretrained.LoadEmbedder(ctx, *encoder)), map[string][]float32{}}
 	}
 	for part := range strings.SplitSeq(*only, ",") {
 		b.measure(part)
@@ -115,8 +111,6 @@ type memory struct {
 	embedder aspect.Embedder
 	known    map[string][]float32
 }
-
-func remember(embedder aspect.Embedder) memory { return memory{embedder, map[string][]float32{}} }
 
 func (m memory) Embed(ctx context.Context, phrases []string) (vectors [][]float32, _ error) {
 	unknown := slices.DeleteFunc(slices.Clone(phrases), func(p string) bool { return m.known[p] != nil })
