@@ -13,7 +13,7 @@ type Config = network.Config
 
 // EncoderConfig is the shape of a model's encoder. A transformer has a Name, Revision,
 // Layers, FrozenLayers and adapters' Rank, and may run in Float32. Without a name, the
-// encoder is character n-grams, with Buckets and a Width. Both have a Dropout.
+// encoder is character n-grams, with Buckets, a Width and Syllables. Both have a Dropout.
 type EncoderConfig = encoder.Config
 
 // The values of Config.Head. The parsers differ in which word of a span stands for it.

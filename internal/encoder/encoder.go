@@ -54,6 +54,10 @@ type Config struct {
 	// Buckets is the number of n-gram vectors, and Width their length.
 	Buckets int `json:"buckets,omitempty" toml:"buckets"`
 	Width   int `json:"width,omitempty" toml:"width"`
+	// Syllables adds n-grams for scripts whose characters are syllables or words: those
+	// across the neighbours of a character in a script without spaces, and those of one
+	// and two syllables in Korean.
+	Syllables bool `json:"syllables,omitempty" toml:"syllables"`
 
 	// Dropout is the share of a transformer's activations, or of a word's
 	// n-grams, that training hides.
@@ -71,6 +75,8 @@ func (c Config) Check() error {
 		return errors.New("an encoder with a revision, layers or a rank is a transformer, and needs a name")
 	case isNgrams && (c.Buckets < 1 || c.Width < 1 || c.Buckets > maxNgramWeights/c.Width):
 		return fmt.Errorf("the encoder's buckets and width must be positive, and their product at most %d", maxNgramWeights)
+	case !isNgrams && c.Syllables:
+		return errors.New("syllables is for character n-grams, not for a transformer")
 	case !isNgrams && (c.Rank < 1 || c.Rank > maxRank):
 		return fmt.Errorf("the adapters' rank must be from 1 to %d", maxRank)
 	}

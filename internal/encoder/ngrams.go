@@ -49,6 +49,9 @@ func (e *ngrams) Encode(p *nn.Pass, sentences [][]text.Word, _ nn.Tensor) (nn.Te
 		for i, word := range sentence {
 			start := len(ids)
 			ids = e.appendIDs(ids, word.Form)
+			if e.Syllables && word.Kind == text.Unspaced {
+				ids = e.appendNeighbourIDs(ids, sentence, i)
+			}
 			if p.Training() {
 				ids = ids[:start+len(e.hide(ids[start:], p.Random()))]
 			}
@@ -71,9 +74,12 @@ func (e *ngrams) appendIDs(ids []int32, word string) []int32 {
 	whole := uint64(fnvOffset)
 	for start := range letters {
 		whole = mix(whole, letters[start])
-		hash := uint64(fnvOffset)
+		hash, shortest := uint64(fnvOffset), shortestNgram
+		if e.Syllables {
+			shortest = shortestAt(letters[start:])
+		}
 		for n, r := range letters[start:min(start+longestNgram, len(letters))] {
-			if hash = mix(hash, r); n+1 >= shortestNgram {
+			if hash = mix(hash, r); n+1 >= shortest {
 				ids = append(ids, e.bucket(hash))
 			}
 		}
@@ -81,6 +87,37 @@ func (e *ngrams) appendIDs(ids []int32, word string) []int32 {
 	// Two hashes of the whole word keep short words apart where one collides.
 	whole = mix(whole, wordMark)
 	return append(ids, e.bucket(whole), e.bucket(mix(whole, wordMark)))
+}
+
+// shortestAt returns the length of the shortest n-gram that begins with these letters.
+// A Korean syllable is two or three letters in one, and most stems have one or two.
+func shortestAt(letters []rune) int {
+	switch {
+	case text.IsHangul(letters[0]):
+		return 1
+	case len(letters) > 1 && text.IsHangul(letters[1]):
+		return 2
+	}
+	return shortestNgram
+}
+
+// appendNeighbourIDs adds an id for each run of two or three characters that holds the
+// sentence's word i. Those stand in for the words of a script without spaces.
+func (e *ngrams) appendNeighbourIDs(ids []int32, sentence []text.Word, i int) []int32 {
+	const longestRun = 3
+	for start := i; start > i-longestRun && start >= 0 && sentence[start].Kind == text.Unspaced; start-- {
+		hash := uint64(fnvOffset)
+		for last := start; last < min(start+longestRun, len(sentence)) && sentence[last].Kind == text.Unspaced; last++ {
+			for _, r := range sentence[last].Form {
+				hash = mix(hash, r)
+			}
+			// All of a run's characters share its vector, which keeps the vectors few.
+			if last > start && last >= i {
+				ids = append(ids, e.bucket(mix(hash, wordMark)))
+			}
+		}
+	}
+	return ids
 }
 
 // hide drops some of a word's ids, and now and then all, so that the model learns

@@ -104,14 +104,11 @@ func (s *Sketch) has(hash uint32) bool {
 // Bytes returns the stored form.
 func (s *Sketch) Bytes() []byte {
 	s.settle()
-	stored, previous := []byte{0}, uint32(0)
+	stored := []byte{0}
 	if s.Partial {
 		stored[0] = 1
 	}
-	for _, hash := range s.hashes {
-		stored, previous = binary.AppendUvarint(stored, uint64(hash-previous)), hash
-	}
-	return stored
+	return AppendHashes(stored, s.hashes)
 }
 
 // Parse reads the stored form. No bytes at all are an empty, partial sketch.
@@ -119,14 +116,31 @@ func Parse(stored []byte) (*Sketch, error) {
 	if len(stored) == 0 {
 		return &Sketch{Partial: true}, nil
 	}
-	s, hash := &Sketch{Partial: stored[0] != 0}, uint64(0)
-	for rest := stored[1:]; len(rest) > 0; {
-		step, n := binary.Uvarint(rest)
-		if n <= 0 || step > math.MaxUint32-hash {
-			return nil, errors.New("its sketch of sentences cannot be read")
-		}
-		hash, rest = hash+step, rest[n:]
-		s.hashes = append(s.hashes, uint32(hash))
+	hashes, ok := ParseHashes(stored[1:])
+	if !ok {
+		return nil, errors.New("its sketch of sentences cannot be read")
 	}
-	return s, nil
+	return &Sketch{Partial: stored[0] != 0, hashes: hashes}, nil
+}
+
+// AppendHashes appends the differences between sorted hashes, as varints.
+func AppendHashes(stored []byte, sorted []uint32) []byte {
+	previous := uint32(0)
+	for _, hash := range sorted {
+		stored, previous = binary.AppendUvarint(stored, uint64(hash-previous)), hash
+	}
+	return stored
+}
+
+// ParseHashes reads what AppendHashes wrote.
+func ParseHashes(stored []byte) (sorted []uint32, ok bool) {
+	for hash := uint64(0); len(stored) > 0; {
+		step, n := binary.Uvarint(stored)
+		if n <= 0 || step > math.MaxUint32-hash {
+			return nil, false
+		}
+		hash, stored = hash+step, stored[n:]
+		sorted = append(sorted, uint32(hash))
+	}
+	return sorted, true
 }

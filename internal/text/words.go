@@ -149,13 +149,21 @@ var unspacedScripts = []*unicode.RangeTable{
 	unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
 }
 
-func kindOf(r rune) Kind {
+// IsUnspaced reports whether r is of a script that puts no spaces between words.
+func IsUnspaced(r rune) bool {
 	const firstUnspaced = 0x0E00
+	return r >= firstUnspaced && (r == 'ー' || unicode.In(r, unspacedScripts...))
+}
+
+// IsHangul reports whether r is a Korean syllable.
+func IsHangul(r rune) bool { return '가' <= r && r <= '힣' }
+
+func kindOf(r rune) Kind {
 	switch {
 	case isApostrophe(r):
 		return Punctuation
 	case unicode.IsLetter(r), unicode.IsNumber(r):
-		if r >= firstUnspaced && (r == 'ー' || unicode.In(r, unspacedScripts...)) {
+		if IsUnspaced(r) {
 			return Unspaced
 		}
 		return Alphanumeric

@@ -55,7 +55,10 @@ func (t *trainer) addSoftTargets(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		afterTeaching = append(afterTeaching, func() { rated.weigh(examples, set.RatingOdds) })
+		afterTeaching = append(afterTeaching, func() {
+			rated.weigh(examples, set.RatingOdds)
+			t.splitCharacters(examples)
+		})
 		t.corpus.add(examples, set.Style, sample)
 		for j := range examples {
 			// Not its words, in which a transformer has joined the characters of scripts without spaces.
@@ -67,10 +70,19 @@ func (t *trainer) addSoftTargets(ctx context.Context) error {
 	if err := t.teach(ctx, teacher.Model, untaught); err != nil {
 		return err
 	}
-	for _, weigh := range afterTeaching {
-		weigh()
+	for _, finish := range afterTeaching {
+		finish()
 	}
 	return nil
+}
+
+// splitCharacters gives a student on n-grams the words that it will meet in use.
+func (t *trainer) splitCharacters(taught []network.Example) {
+	if t.model.Config.Encoder.Name == "" {
+		for i := range taught {
+			taught[i].SplitCharacters()
+		}
+	}
 }
 
 func (t *trainer) newTeacher(ctx context.Context) (*teacher, error) {

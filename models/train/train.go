@@ -95,6 +95,7 @@ func (j Job) Run(ctx context.Context) (models.Run, error) {
 			return models.Run{}, err
 		}
 	}
+	t.recordSpellings() // not before: the starting model, if it is kept, has not learned them
 	for t.progress.Epoch < t.Recipe.Epochs {
 		start := time.Now()
 		loss, err := t.learnEpoch(ctx)

@@ -14,8 +14,8 @@ import (
 )
 
 // A model's file is safetensors: a tensor for each parameter, tensors of bytes for the
-// lexicon's file, the sketch and the checksum, and these keys of metadata. Version 1
-// has no sketch, no checksum and no digest of its encoder.
+// lexicon's file, the sketch, the spellings and the checksum, and these keys of metadata.
+// Version 1 has no sketch, spellings, checksum or digest of its encoder.
 const (
 	firstVersion, formatVersion = "1", "2"
 
@@ -25,6 +25,7 @@ const (
 	encoderDigestKey = "encoder_digest"
 	lexiconTensor    = "lexicon"
 	sketchTensor     = "seen"
+	spellingsTensor  = "spellings"
 )
 
 // ErrDamaged is the cause of the error for a file that is not as it was written.
@@ -110,6 +111,7 @@ func AsVersion1(content []byte) []byte {
 	tensors.Metadata[versionKey] = firstVersion
 	delete(tensors.Metadata, encoderDigestKey)
 	tensors.Delete(sketchTensor)
+	tensors.Delete(spellingsTensor)
 	tensors.Delete(tensorfile.ChecksumTensor)
 	var stripped bytes.Buffer
 	_ = tensors.Write(&stripped) // a buffer never fails

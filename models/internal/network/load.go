@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/sentigraph/sentigraph/internal/encoder"
+	"github.com/sentigraph/sentigraph/internal/spelling"
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
@@ -94,6 +95,11 @@ func (f *File) load(ctx context.Context, o options) (*Model, error) {
 	m, err := build(ctx, config, cmp.Or(o.lexicon, words), o)
 	if err != nil {
 		return nil, err
+	}
+	if stored, err := f.Tensors.Bytes(spellingsTensor); err == nil {
+		if m.Spellings, err = spelling.Parse(stored); err != nil {
+			return nil, err
+		}
 	}
 	// A copy of the sketch lets the file's content be freed.
 	m.History, m.Seen, m.fileSum, m.fileLexicon = f.History, slices.Clone(f.Seen), f.sum, words

@@ -20,6 +20,7 @@ import (
 	"github.com/sentigraph/sentigraph/internal/encoder"
 	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/nn"
+	"github.com/sentigraph/sentigraph/internal/spelling"
 	"github.com/sentigraph/sentigraph/internal/text"
 	"github.com/sentigraph/sentigraph/models/internal/negation"
 	"github.com/sentigraph/sentigraph/models/lexicon"
@@ -78,6 +79,8 @@ type Model struct {
 	History []Run
 	// Seen is the stored sketch of the sentences that it and its teachers saw, or empty.
 	Seen []byte
+	// Spellings are those that a model on n-grams has learned, or nil if there is no record.
+	Spellings *spelling.Record
 	// Path is that of its file, from which the file gives a local encoder's.
 	Path string
 

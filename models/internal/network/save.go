@@ -29,6 +29,9 @@ func (m *Model) File() (*File, error) {
 		}
 		f.Tensors.PutBytes(lexiconTensor, words.Bytes())
 	}
+	if m.Spellings != nil {
+		f.Tensors.PutBytes(spellingsTensor, m.Spellings.Bytes())
+	}
 	for _, param := range m.params.All() {
 		f.Tensors.PutFloat32(param.Name, param.Matrix)
 	}
