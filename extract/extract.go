@@ -30,6 +30,7 @@ type Extractor struct {
 	workers       int
 	pretokenized  bool
 	minConfidence float64
+	onUnlearned   func()
 }
 
 // An Option changes how an Extractor works.
@@ -77,6 +78,9 @@ func (e *Extractor) Text(ctx context.Context, s string) (graph.Document, error) 
 	if err != nil {
 		return graph.Document{}, err
 	}
+	language := e.watchLanguage()
+	language.add(s)
+	language.finish()
 	doc.Opinions = e.refine(s, opinions[0])
 	return doc, nil
 }

@@ -216,10 +216,15 @@ func (p *pipeline) predict(ctx context.Context, batch []*piece) {
 
 // deliver yields the records in order. It returns the error that ends the stream.
 func (p *pipeline) deliver(ctx context.Context, idle func() error, yield func(graph.Document, error) bool) error {
+	language := p.watchLanguage()
 	for {
 		r, err := receive(ctx, p.records, idle)
-		if r == nil || err != nil {
+		if err != nil {
 			return err
+		}
+		if r == nil {
+			language.finish()
+			return nil
 		}
 		if _, err := receive(ctx, r.done, idle); err != nil {
 			return err
@@ -230,6 +235,7 @@ func (p *pipeline) deliver(ctx context.Context, idle func() error, yield func(gr
 				return err
 			}
 			r.doc.Opinions = p.refine(r.doc.Text, opinions)
+			language.add(r.doc.Text)
 		}
 		p.room.Release(r.weight)
 		if !yield(r.doc, r.err) {

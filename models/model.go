@@ -12,6 +12,7 @@ import (
 	"io"
 
 	"github.com/sentigraph/sentigraph/graph"
+	"github.com/sentigraph/sentigraph/internal/spelling"
 	"github.com/sentigraph/sentigraph/models/internal/network"
 	"github.com/sentigraph/sentigraph/models/lexicon"
 )
@@ -71,6 +72,21 @@ func (m *Model) InStyle(name string) (*Model, error) {
 		return m, nil
 	}
 	return wrap(styled, err)
+}
+
+// A LanguageWatch follows the texts of one run, which Add takes. Foreign reports whether
+// much of them is in a script or a language that the model has not learned, and Settled
+// whether there has been enough text to say so before the run ends. It is not safe for
+// concurrent use.
+type LanguageWatch = spelling.Watch
+
+// WatchLanguage starts a watch. It returns nil if the model has no record of what it has
+// learned, as a transformer has none.
+func (m *Model) WatchLanguage() *LanguageWatch {
+	if m.loaded.Spellings == nil {
+		return nil
+	}
+	return spelling.NewWatch(m.loaded.Spellings)
 }
 
 // Style returns the style that the model follows. It has no name if the model has no styles.

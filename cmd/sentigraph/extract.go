@@ -89,7 +89,7 @@ func (f *extractFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	start := time.Now()
 	report, err := extract.New(model, extract.Workers(f.workers), extract.Pretokenized(f.pretokenized),
-		extract.MinConfidence(f.minConfidence)).Run(cmd.Context(), job)
+		extract.MinConfidence(f.minConfidence), extract.OnUnlearnedLanguage(f.model.languageWarning(cmd, bar))).Run(cmd.Context(), job)
 	bar.Clear()
 	if err != nil {
 		return explainStop(cmd, err, job, report)

@@ -26,6 +26,14 @@ func (c modelChoice) load(cmd *cobra.Command) (*models.Model, error) {
 	return model, err
 }
 
+// languageWarning returns a function that says that the model cannot read the texts.
+func (c modelChoice) languageWarning(cmd *cobra.Command, bar *progressBar) func() {
+	return func() {
+		bar.Clear()
+		cmd.PrintErrf("warning: much of the text is in a script or language that the model %s has not learned, so it will miss opinions: --model base reads about 100 languages\n", c.name)
+	}
+}
+
 // modelFile returns the path of a model, or nothing for a shipped one.
 func modelFile(name string) string {
 	if slices.Contains(pretrained.Names(), name) {

@@ -236,6 +236,7 @@ func readOpinions(cmd *cobra.Command, in summary.Input, path string, model model
 	}
 	return func(yield func(graph.Document, error) bool) {
 		bar, done, opinions := newProgressBar(cmd, "reading", "records"), int64(0), 0
+		in.OnUnlearnedLanguage = model.languageWarning(cmd, bar)
 		defer warnings.finish()
 		defer bar.Clear()
 		for doc, err := range in.Documents(cmd.Context()) {

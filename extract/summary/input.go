@@ -18,6 +18,8 @@ type Input struct {
 	Read data.ReadOptions
 	// Model is called, once at most, if the opinions have to be found.
 	Model func() (extract.Model, error)
+	// OnUnlearnedLanguage, if set, is as for [extract.OnUnlearnedLanguage].
+	OnUnlearnedLanguage func()
 	// Extract finds them even if the file has its own.
 	Extract bool
 	// Where spares the model the records that the same [Options.Where] will drop.
@@ -61,7 +63,7 @@ func (in Input) Documents(ctx context.Context) iter.Seq2[graph.Document, error] 
 				doc, err, ok = next()
 			}
 		}
-		extract.New(model).Stream(ctx, rest)(use)
+		extract.New(model, extract.OnUnlearnedLanguage(in.OnUnlearnedLanguage)).Stream(ctx, rest)(use)
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 	"github.com/sentigraph/sentigraph/internal/text"
 )
 
+// address matches web and mail addresses, handles, hashtags and identifiers.
+var address = regexp.MustCompile(`(?:://|www\.)[!-~]+|[\w.-]*[@#_][\w.-]+`)
+
 // A tally counts words: all of them, those with a spelling that is not in the record,
 // and those of them with a letter that is not.
 type tally struct{ words, unfamiliar, newLetters float64 }
@@ -25,7 +28,7 @@ func (t tally) share() float64 { return t.unfamiliar / max(t.words, 1) }
 func (r *Record) count(s string) (t tally) {
 	const wordsPerCharacter = 0.4 // in a script without spaces
 	counted := map[string]bool{}
-	for i, w := range text.Words(withoutAddresses(s)) {
+	for i, w := range text.Words(address.ReplaceAllString(s, " ")) {
 		if !isSpelled(w) || counted[w.Form] || i > 0 && isCapitalised(w.Form) {
 			continue
 		}
@@ -51,10 +54,3 @@ func (r *Record) count(s string) (t tally) {
 func isCapitalised(form string) bool {
 	return strings.ContainsFunc(form, unicode.IsUpper) && strings.ContainsFunc(form, unicode.IsLower)
 }
-
-// withoutAddresses drops web and mail addresses, handles, hashtags and identifiers.
-func withoutAddresses(s string) string {
-	return address.ReplaceAllString(s, " ")
-}
-
-var address = regexp.MustCompile(`(?:://|www\.)[!-~]+|[\w.-]*[@#_][\w.-]+`)

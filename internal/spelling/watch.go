@@ -25,9 +25,11 @@ const (
 
 // A Watch follows the texts of one run, by a sample that thins as the run goes on.
 type Watch struct {
-	record               *Record
-	excerpts, skip       int
-	words, foreign, over float64
+	record *Record
+	// excerpts counts those so far, and skip those to pass over before the next is judged.
+	excerpts, skip int
+	// These count words: all, those of foreign excerpts, and their excess of unfamiliar ones.
+	words, foreign, excess float64
 }
 
 // NewWatch starts a run.
@@ -66,13 +68,13 @@ func (w *Watch) judge(excerpt string, weight float64) {
 	w.words += weight * t.words
 	if allowed := t.words * min(floorShare+timesUsual*w.record.usual, highestShare); t.unfamiliar > allowed {
 		w.foreign += weight * t.words
-		w.over += t.unfamiliar + t.newLetters - allowed
+		w.excess += t.unfamiliar + t.newLetters - allowed
 	}
 }
 
 // Foreign reports whether much of the text so far is clearly in a script or a language
 // that the record lacks.
-func (w *Watch) Foreign() bool { return w.foreign >= muchShare*w.words && w.over >= leastExcess }
+func (w *Watch) Foreign() bool { return w.foreign >= muchShare*w.words && w.excess >= leastExcess }
 
 // Settled reports whether there has been enough text to tell a user before the run ends.
 func (w *Watch) Settled() bool { return w.words >= settledWords }
