@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	planNames    = []string{"crosslingual", "monolingual", "multilingual", "transfer"}
+	planNames    = []string{"crosslingual", "leave-one-out", "monolingual", "multilingual", "transfer"}
 	openSetNames = []string{"norec", "multibooked_ca", "multibooked_eu", "opener_en", "opener_es"}
 )
 

@@ -31,6 +31,7 @@ PLAN is a TOML file, or one of
   monolingual    train and test on each set
   multilingual   train on the five sets together
   crosslingual   test on Spanish, Catalan and Basque, with nothing learned from the tested language
+  leave-one-out  test on each of the eight languages in the folder spans, learning from the others
   transfer       every set against every other
 
 A plan that would let test data, or a tested language, reach a model is refused.`,

@@ -54,6 +54,8 @@ type Training struct {
 	Sets []string `toml:"sets"`
 	// WithoutTestedLanguage leaves out, for each cell, the sets in its language.
 	WithoutTestedLanguage bool `toml:"without_tested_language"`
+	// Optional leaves the row out if one of its train files is missing.
+	Optional bool `toml:"optional"`
 }
 
 // A Set is a corpus in one language.
@@ -81,10 +83,16 @@ func names[T any](list []T, name func(T) string) (all []string) {
 }
 
 // Select narrows the plan to the named systems, trainings and test sets. An empty
-// list keeps all of its kind.
+// list keeps all of its kind. What is named is no longer optional.
 func (p *Plan) Select(systems, trainings, tests []string) error {
 	if len(tests) > 0 {
 		p.Test, p.OptionalTest = slices.Concat(p.Test, p.OptionalTest), nil
+	}
+	if len(trainings) > 0 {
+		p.Trainings = slices.Clone(p.Trainings)
+		for i := range p.Trainings {
+			p.Trainings[i].Optional = false
+		}
 	}
 	return cmp.Or(keep(&p.Systems, System.name, systems, "system"), keep(&p.Trainings, Training.name, trainings, "training"), keep(&p.Test, itself, tests, "test set"))
 }

@@ -31,29 +31,30 @@ func TestFaultsInAPlanAreNamedBeforeTraining(t *testing.T) {
 		training + system:    "nothing to test on",
 		test + training:      "give a [[system]]",
 		test + system:        "give a [[training]]",
-		"seeds = [1, 1]\n" + test + training + system:                    "different numbers",
-		"test = ['opener']\n" + training + system:                        `unknown set "opener": use darmstadt_unis,`,
-		"test = ['norec']\n" + training + system:                         filepath.Join("norec", "test.json"),
-		test + system + "training = [{name = 't'}]":                      "the training has no sets",
-		test + system + "training = [{sets = ['mpqa', 'norec']}]":        "a training has no name",
-		withSystem("name = 'First'"):                                     "named twice",
-		withSystem("name = '../up'"):                                     "must start with a letter",
-		withSystem("name = '=1+1'"):                                      "must start with a letter",
-		withSystem("name = 's', seed = 3"):                               "use the plan's seeds",
-		withSystem("name = 's', epochs = -1"):                            "cannot be negative",
-		withSystem("name = 's', model.head = 'last'"):                    `unknown head "last"`,
-		withSystem("name = 's', model.encoder.buckets = -1"):             "buckets and width must be",
-		withSystem("name = 's', model.encoder = {name = 'x', rank = 0}"): "rank must be",
-		withSystem("name = 's', model.dropout = nan"):                    "dropout must be",
-		withSystem("name = 's', rate = inf"):                             "must be finite",
-		withSystem("name = 's', lexicon = 'unlabelled.json'"):            "unlabelled.json:1:",
-		withSystem("name = 's', init = 'none'"):                          `no model "none"`,
-		withSystem("name = 's', pipeline = true, init = 'tiny'"):         "takes only epochs",
-		withSystem("name = 's', pretrained = 'tiny', epochs = 1"):        "use init",
-		withSet("name = 'opener_en', swaps = 2"):                         "need a teacher",
-		withSet("name = 'own'"):                                          "needs the code of one language",
-		withSet("name = 'opener_en', test = 'unlabelled.json'"):          "has no opinions",
-		withSet("name = 'opener_en', test = 'out/plan.json'"):            "would overwrite an input",
+		"seeds = [1, 1]\n" + test + training + system:                      "different numbers",
+		"test = ['opener']\n" + training + system:                          `unknown set "opener": use darmstadt_unis,`,
+		"test = ['norec']\n" + training + system:                           filepath.Join("norec", "test.json"),
+		test + system + "training = [{name = 't'}]":                        "the training has no sets",
+		test + system + "training = [{sets = ['mpqa', 'norec']}]":          "a training has no name",
+		test + system + "training = [{sets = ['norec'], optional = true}]": "every training is optional",
+		withSystem("name = 'First'"):                                       "named twice",
+		withSystem("name = '../up'"):                                       "must start with a letter",
+		withSystem("name = '=1+1'"):                                        "must start with a letter",
+		withSystem("name = 's', seed = 3"):                                 "use the plan's seeds",
+		withSystem("name = 's', epochs = -1"):                              "cannot be negative",
+		withSystem("name = 's', model.head = 'last'"):                      `unknown head "last"`,
+		withSystem("name = 's', model.encoder.buckets = -1"):               "buckets and width must be",
+		withSystem("name = 's', model.encoder = {name = 'x', rank = 0}"):   "rank must be",
+		withSystem("name = 's', model.dropout = nan"):                      "dropout must be",
+		withSystem("name = 's', rate = inf"):                               "must be finite",
+		withSystem("name = 's', lexicon = 'unlabelled.json'"):              "unlabelled.json:1:",
+		withSystem("name = 's', init = 'none'"):                            `no model "none"`,
+		withSystem("name = 's', pipeline = true, init = 'tiny'"):           "takes only epochs",
+		withSystem("name = 's', pretrained = 'tiny', epochs = 1"):          "use init",
+		withSet("name = 'opener_en', swaps = 2"):                           "need a teacher",
+		withSet("name = 'own'"):                                            "needs the code of one language",
+		withSet("name = 'opener_en', test = 'unlabelled.json'"):            "has no opinions",
+		withSet("name = 'opener_en', test = 'out/plan.json'"):              "would overwrite an input",
 	} {
 		write(t, "plan.toml", plan)
 		p, err := ReadPlan("plan.toml")
@@ -67,7 +68,7 @@ func TestFaultsInAPlanAreNamedBeforeTraining(t *testing.T) {
 }
 
 func FuzzParsePlan(f *testing.F) {
-	for _, name := range []string{"monolingual", "multilingual", "crosslingual", "transfer"} {
+	for _, name := range []string{"monolingual", "multilingual", "crosslingual", "leave-one-out", "transfer"} {
 		content, err := PlanText(name)
 		check(f, err)
 		f.Add(content)

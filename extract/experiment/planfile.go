@@ -26,7 +26,7 @@ func PlanText(nameOrPath string) ([]byte, error) {
 	}
 	file, err := textfile.Open(nameOrPath)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("no plan %q: give monolingual, multilingual, crosslingual, transfer or the path of a plan's file", nameOrPath)
+		return nil, fmt.Errorf("no plan %q: give monolingual, multilingual, crosslingual, leave-one-out, transfer or the path of a plan's file", nameOrPath)
 	}
 	if err != nil {
 		return nil, err

@@ -92,11 +92,12 @@ func exists(path string) bool {
 
 // A schedule is an empty table and the runs that fill it, none of which leaks.
 type schedule struct {
-	plan     *Plan
-	inputs   *inputs
-	table    Table
-	runs     []*run
-	byFolder map[string]*run
+	plan      *Plan
+	trainings []Training // the plan's, but for optional ones without their files
+	inputs    *inputs
+	table     Table
+	runs      []*run
+	byFolder  map[string]*run
 }
 
 func newSchedule(p *Plan, taskFolder string, notify func(string)) (s *schedule, err error) {
@@ -114,12 +115,34 @@ func newSchedule(p *Plan, taskFolder string, notify func(string)) (s *schedule, 
 			notify(fmt.Sprintf("%s is left out: there is no %s", name, set.Test))
 		}
 	}
+	for _, training := range p.Trainings {
+		if path := s.missingFile(training); training.Optional && path != "" {
+			notify(fmt.Sprintf("the training %q is left out: there is no %s", training.name(), path))
+		} else {
+			s.trainings = append(s.trainings, training)
+		}
+	}
 	for i := range p.Systems {
 		if err := s.addSystem(&p.Systems[i]); err != nil {
 			return nil, err
 		}
 	}
+	if len(s.table.Rows) == 0 {
+		return nil, errors.New("there is nothing to train on: every training is optional, and lacks a file")
+	}
 	return s, nil
+}
+
+// missingFile returns the first of a training's train files that does not exist, if any.
+func (s *schedule) missingFile(training Training) string {
+	for _, name := range training.Sets {
+		for _, path := range s.inputs.sets[name].Train {
+			if !exists(path) {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 func (s *schedule) addSystem(system *System) error {
@@ -127,7 +150,7 @@ func (s *schedule) addSystem(system *System) error {
 	if err != nil {
 		return fmt.Errorf("system %s: %w", system.Name, err)
 	}
-	trainings, seeds := s.plan.Trainings, s.plan.Seeds
+	trainings, seeds := s.trainings, s.plan.Seeds
 	if system.Pretrained != "" {
 		trainings, seeds = []Training{{Name: "pretrained"}}, []uint64{0}
 	}
