@@ -11,7 +11,19 @@ import (
 	"time"
 )
 
-// FromEnvironment returns a client set up by the variables that huggingface_hub reads.
+// FromEnvironment returns a client set up by the variables that huggingface_hub reads:
+//
+//	HF_HOME                        holds hub and token; $XDG_CACHE_HOME/huggingface, or ~/.cache/huggingface
+//	HF_HUB_CACHE                   the cache alone; $HF_HOME/hub
+//	HF_ENDPOINT                    a mirror's URL
+//	HF_TOKEN                       the token; the content of $HF_TOKEN_PATH, or of $HF_HOME/token
+//	HF_HUB_DISABLE_IMPLICIT_TOKEN  1 sends no token
+//	HF_HUB_OFFLINE                 1 forbids the network; $TRANSFORMERS_OFFLINE
+//	HF_HUB_DISABLE_SYMLINKS        1 keeps symbolic links out of the cache
+//	HF_HUB_ETAG_TIMEOUT            seconds that the hub may take to describe a file; 10
+//	HF_HUB_DOWNLOAD_TIMEOUT        seconds that a download may go without a byte; 30
+//
+// Defaults follow the semicolons. A path may start with ~, and may hold other variables.
 func FromEnvironment() *Client {
 	userHome, _ := os.UserHomeDir() // without one, Fetch asks for HF_HOME
 	folder := func(variable, parent, name string) string {

@@ -2,9 +2,9 @@
 // as its tokenizer.json specifies: Unigram with SentencePiece's precompiled
 // normaliser (XLM-R), or WordPiece (BERT). It reads the file's versions 1.0 and 2.0.
 //
-// The ids are those of Hugging Face's tokenizers library, with two differences:
-// text is never truncated or padded, and a special token's name, such as <s> or
-// [MASK], is ordinary text.
+// The ids are those of Hugging Face's tokenizers library, with three differences:
+// text is never truncated or padded, any run of white space is one boundary, and a
+// special token's name, such as <s> or [MASK], is ordinary text.
 package subword
 
 import (
