@@ -27,7 +27,8 @@ type run struct {
 	recipe train.Recipe // the system's, with its seed and sets
 	files  []labelledFile
 	// folder is named by a fingerprint of all of the above, so changed inputs, or
-	// another build, get a new one.
+	// another build, get a new one. The number of workers is not part of it, nor are
+	// the test files: a changed one is only predicted again.
 	folder string
 	tasks  []task
 }
