@@ -21,6 +21,9 @@ import (
 	"github.com/sentigraph/sentigraph/internal/testbrowser"
 )
 
+// To take the manual's picture again, run this in the repository's root, with Chromium on the PATH:
+//
+//	go test ./data/internal/htmlview -html-picture "$PWD/docs/html-view.png"
 var htmlPicture = flag.String("html-picture", "", "save a picture of the HTML view's sample to this `file`")
 
 // viewOpinion is an opinion by the texts of its spans, with | between fragments.
