@@ -99,6 +99,8 @@ def extract(
 
 def extract_jsonl(spark: SparkSession, args: argparse.Namespace) -> None:
     """Pass whole lines through, so that the records are those of a local run."""
+    # Spark reads, so that any file system and compression work. Tasks that read their
+    # own byte ranges of a local file saved under 5% of the CPU time.
     rows = spark.read.text(args.input).toDF(LINE).where(F.col(LINE).rlike(r"\S"))
     extract(spark, rows, args).write.text(args.output)
 
