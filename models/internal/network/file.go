@@ -13,9 +13,24 @@ import (
 	"github.com/sentigraph/sentigraph/internal/tensorfile"
 )
 
-// A model's file is safetensors: a tensor for each parameter, tensors of bytes for the
-// lexicon's file, the sketch, the spellings and the checksum, and these keys of metadata.
-// Version 1 has no sketch, spellings, checksum or digest of its encoder.
+// A model's file is safetensors. It has a tensor of 16 bits for each parameter, and these
+// tensors of bytes:
+//
+//	lexicon    the lexicon's file
+//	seen       the sentences that the model or its teachers saw; see package sketch
+//	spellings  those that a model on n-grams has learned; see package spelling
+//	checksum   of the whole file; see [tensorfile.ChecksumTensor]
+//
+// Its metadata has these keys:
+//
+//	sentigraph_format  the version; a later one is refused
+//	config             a [Config] as JSON; an unknown key is refused
+//	history            a [Run] for each training that made the model, as JSON
+//	encoder_digest     the checksums of the encoder's three files
+//
+// A checkpoint has its weights in 32 bits, and adds the optimiser's state, the best model
+// so far and the key progress. Version 1 has no sketch, spellings, checksum or digest of
+// its encoder, and still opens.
 const (
 	firstVersion, formatVersion = "1", "2"
 
