@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"iter"
+	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -19,17 +20,26 @@ const (
 	perMonth, months = 1000, 3
 	// plantedRecords is 3% of the last month.
 	plantedRecords = 30
-	// shuffles is the number of controls for each planted complaint.
-	shuffles = 2
+	// controls is the number of times that a trial shuffles the dates, over all its runs.
+	controls = 20
 )
 
-// printPlanted puts each complaint among real app reviews, and says whether a summary
-// lists it as the first change, and whether it lists any once the dates are shuffled.
+// printPlanted runs two trials. The English one is the harder: its wordings are more
+// varied, and its reviews longer. It is the same for tune and test.
 func (b bench) printPlanted() {
-	reviews, complaints := b.extract(b.readReviews()), lines("planted-"+b.split+".txt")
+	const shortBytes = 200
+	short := drawReviews(b.texts(), shortBytes, "en-android", "en-gplay", "en-maalej", "en-minibar", "en-pan", "en-rosematcher", "fr-minibar")
+	b.printTrial(b.split, short, 10)
+	b.printTrial("english", drawReviews(filepath.Join(b.corpora, "texts", "train"), math.MaxInt, "en-rosematcher"), 20)
+}
+
+// printTrial puts each of a file's complaints in turn among real app reviews, and says whether
+// a summary lists it as the first change, and whether it lists any once the dates are shuffled.
+func (b bench) printTrial(file string, texts []string, runs int) {
+	reviews, complaints := b.extract(texts), lines("planted-"+file+".txt")
 	var first, alarms float64
-	for run, line := range complaints {
-		class, wordings, _ := strings.Cut(line, ": ")
+	for run := range runs {
+		class, wordings, _ := strings.Cut(complaints[run%len(complaints)], ": ")
 		random := rand.New(rand.NewPCG(uint64(run), 0))
 		docs := b.plant(reviews, strings.Split(wordings, "; "), random)
 		places := make([]int, len(docs))
@@ -41,20 +51,19 @@ func (b bench) printPlanted() {
 		isFirst := len(changes) > 0 && changes[0].Name == name && changes[0].ShareLast > changes[0].ShareBefore
 		first += count(isFirst)
 		fmt.Printf("  %s: %d of %d records are in %q; the first change: %t\n", class, n, plantedRecords, name, isFirst)
-		for range shuffles {
+		for range controls / runs {
 			changes, _ := b.findChanges(docs, random.Perm(len(docs)))
 			alarms += count(len(changes) > 0)
 		}
 	}
-	fmt.Printf("planted: the first change in %.0f of %d runs; with dates shuffled, a change in %.0f of %d\n",
-		first, len(complaints), alarms, shuffles*len(complaints))
+	fmt.Printf("planted, %s: the first change in %.0f of %d runs; with dates shuffled, a change in %.0f of %d\n",
+		file, first, runs, alarms, controls)
 }
 
-// readReviews draws short reviews in English and French.
-func (b bench) readReviews() (texts []string) {
-	const maxBytes = 200
-	for _, set := range []string{"en-android", "en-gplay", "en-maalej", "en-minibar", "en-pan", "en-rosematcher", "fr-minibar"} {
-		for _, doc := range must(data.ReadAll(filepath.Join(b.texts(), "app-"+set+".jsonl.gz"), data.ReadOptions{})) {
+// drawReviews draws enough for all the months from some sets of app reviews.
+func drawReviews(folder string, maxBytes int, sets ...string) (texts []string) {
+	for _, set := range sets {
+		for _, doc := range must(data.ReadAll(filepath.Join(folder, "app-"+set+".jsonl.gz"), data.ReadOptions{})) {
 			if len(doc.Text) <= maxBytes {
 				texts = append(texts, doc.Text)
 			}

@@ -1,18 +1,18 @@
-// Command summary measures sentigraph summarize, on reviews whose opinions are extracted.
+// Command summary makes large inputs for sentigraph summarize, from reviews whose opinions are extracted.
 //
-//	summary planted OPINIONS        how often a planted complaint is the first change
 //	summary reviews N OPINIONS      N varied reviews as JSONL, to time the command on
 //	summary opinions N OPINIONS     the same, with N opinions in all
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/sentigraph/sentigraph/data"
+	"github.com/sentigraph/sentigraph/graph"
 )
 
 func main() {
@@ -23,23 +23,20 @@ func main() {
 }
 
 func run(args []string) error {
-	usage := errors.New("usage: summary planted OPINIONS, or summary reviews|opinions N OPINIONS")
-	if len(args) < 2 {
+	usage := errors.New("usage: summary reviews|opinions N OPINIONS")
+	if len(args) != 3 || args[0] != "reviews" && args[0] != "opinions" {
 		return usage
 	}
-	reviews, err := data.ReadAll(args[len(args)-1], data.ReadOptions{})
+	n, err := strconv.Atoi(args[1])
+	if err != nil {
+		return usage
+	}
+	reviews, err := data.ReadAll(args[2], data.ReadOptions{})
 	if err != nil {
 		return err
 	}
-	if len(reviews) <= lastPeriod {
-		return fmt.Errorf("there must be over %d reviews", lastPeriod)
-	}
-	if args[0] == "planted" {
-		return measurePlanted(context.Background(), reviews)
-	}
-	n, err := strconv.Atoi(args[1])
-	if err != nil || args[0] != "reviews" && args[0] != "opinions" {
-		return usage
+	if !slices.ContainsFunc(reviews, func(doc graph.Document) bool { return len(doc.Opinions) > 0 }) {
+		return fmt.Errorf("%s has no opinions: run sentigraph extract on it first", args[2])
 	}
 	return writeMany(os.Stdout, reviews, n, args[0] == "opinions")
 }
