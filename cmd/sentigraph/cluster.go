@@ -64,12 +64,14 @@ func (f *clusterFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	var docs []graph.Document
-	for doc, err := range readOpinions(cmd, f.input, args[0], f.model) {
+	input, adviseExtract := readOpinions(cmd, f.input, args[0], f.model)
+	for doc, err := range input {
 		if err != nil {
 			return err
 		}
 		docs = append(docs, doc)
 	}
+	adviseExtract()
 	result, err := cluster.Run(cmd.Context(), docs, f.options)
 	if err == nil && f.output != "" {
 		err = result.WriteRecords(f.output, docs)

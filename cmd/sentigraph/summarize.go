@@ -106,10 +106,12 @@ func (f *summarizeFlags) run(cmd *cobra.Command, args []string) (err error) {
 			return embedder, nil
 		}
 	}
-	s, err := summary.Summarize(cmd.Context(), thenCollectOften(readOpinions(cmd, f.input, args[0], f.model)), f.options)
+	docs, adviseExtract := readOpinions(cmd, f.input, args[0], f.model)
+	s, err := summary.Summarize(cmd.Context(), thenCollectOften(docs), f.options)
 	if err != nil {
 		return err
 	}
+	adviseExtract()
 	s.RecordsLink = f.recordsLink()
 	write := map[string]func(io.Writer) error{
 		"table": func(w io.Writer) error { return s.WriteTable(w, f.top) },
@@ -224,18 +226,20 @@ func addOpinionFlags(cmd *cobra.Command, in *summary.Input, model *modelChoice) 
 	cmd.Flags().BoolVar(&in.Extract, "extract", false, "find the opinions even if the file has its own")
 }
 
-func readOpinions(cmd *cobra.Command, in summary.Input, path string, model modelChoice) iter.Seq2[graph.Document, error] {
+// readOpinions streams the input. Once that is read and accepted, adviseExtract says if it
+// claims to have no opinions. Until then, --where may only have kept its texts from the model.
+func readOpinions(cmd *cobra.Command, in summary.Input, path string, model modelChoice) (docs iter.Seq2[graph.Document, error], adviseExtract func()) {
 	in.Path = path
 	warnings := newWarningLog(cmd)
 	in.Read.OnProblem = warnings.warn
-	extracted := false
+	extracted, done, opinions := false, int64(0), 0
 	in.Model = func() (extract.Model, error) {
 		extracted = true
 		cmd.PrintErrln("finding the texts' opinions with the model", model.name)
 		return model.load(cmd)
 	}
-	return func(yield func(graph.Document, error) bool) {
-		bar, done, opinions := newProgressBar(cmd, "reading", "records"), int64(0), 0
+	docs = func(yield func(graph.Document, error) bool) {
+		bar := newProgressBar(cmd, "reading", "records")
 		in.OnUnlearnedLanguage = model.languageWarning(cmd, bar)
 		defer warnings.finish()
 		defer bar.Clear()
@@ -249,8 +253,9 @@ func readOpinions(cmd *cobra.Command, in summary.Input, path string, model model
 				bar.Set(done, 0)
 			}
 		}
+	}
+	return docs, func() {
 		if done > 0 && opinions == 0 && !extracted {
-			bar.Clear()
 			cmd.PrintErrln("the input's records are marked as having no opinions: --extract finds them in the texts")
 		}
 	}
