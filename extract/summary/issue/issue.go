@@ -52,8 +52,8 @@ const (
 )
 
 // Group returns the issues, those with the most opinions first; the statements that are
-// only a verdict on the whole, such as "it" and "great"; and those too rare to be in one
-// of the 1,000 largest issues of their polarity.
+// only a verdict on the whole, such as "it" and "great", or a plea such as "please fix";
+// and those too rare to be in one of the 1,000 largest issues of their polarity.
 func Group(ctx context.Context, statements []Statement, o Options) (issues []Issue, overall, rest []int, err error) {
 	if len(statements) == 0 {
 		return nil, nil, nil, nil
@@ -80,8 +80,8 @@ func Group(ctx context.Context, statements []Statement, o Options) (issues []Iss
 		if err != nil {
 			return nil, nil, nil, err
 		}
-		found, others := s.issuesOf(append(groups, vague...), statements)
-		issues, rest = append(issues, found...), append(rest, others...)
+		found, empty, others := s.issuesOf(append(groups, vague...), statements)
+		issues, overall, rest = append(issues, found...), append(overall, empty...), append(rest, others...)
 	}
 	slices.SortStableFunc(issues, func(a, b Issue) int { return cmp.Compare(b.count(statements), a.count(statements)) })
 	slices.Sort(overall)
@@ -110,8 +110,9 @@ func splitVague(wordings []*wording) (specific []*wording, vague []group) {
 	return specific, slices.DeleteFunc(vague, func(g group) bool { return g == nil })
 }
 
-// issuesOf names the largest groups of one polarity, and returns the others' statements.
-func (s *space) issuesOf(groups []group, statements []Statement) (issues []Issue, rest []int) {
+// issuesOf names the largest groups of one polarity, and returns the others' statements,
+// with those that are too empty for an issue apart.
+func (s *space) issuesOf(groups []group, statements []Statement) (issues []Issue, empty, rest []int) {
 	sortByCount(groups)
 	homes := slices.Repeat([]int{none}, len(statements))
 	for i, g := range groups {
@@ -132,11 +133,15 @@ func (s *space) issuesOf(groups []group, statements []Statement) (issues []Issue
 		}
 	}
 	for place, home := range homes {
-		if home >= len(issues) {
+		switch {
+		case home == none:
+		case groups[home][0].isEmpty():
+			empty = append(empty, place)
+		case home >= len(issues):
 			rest = append(rest, place)
-		} else if home != none {
+		default:
 			issues[home].Statements = append(issues[home].Statements, place)
 		}
 	}
-	return slices.DeleteFunc(issues, func(i Issue) bool { return i.Statements == nil }), rest
+	return slices.DeleteFunc(issues, func(i Issue) bool { return i.Statements == nil }), empty, rest
 }

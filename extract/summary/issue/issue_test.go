@@ -94,10 +94,12 @@ func TestWithEncoder(t *testing.T) {
 		t.Skip("needs the sentence encoder in the cache: ", err)
 	}
 	o := Options{Embedder: encoder{labse, map[string][]float32{}}}
-	checkRows(t, o, "+it|great; -the app|terrible; +|отлично; +|很好; +o app|bom",
+	checkRows(t, o, "+it|great; -the app|terrible; +|отлично; +|很好; +o app|bom; -this|Please fix",
 		"-|keeps crashing; -the app|closes by itself; -l'appli|plante",
 		"-the app|can't log in; -|unable to sign in",
-		"-the app|too many ads; -|demasiados anuncios",
+		"-It|keeps logging me out; -|signed out for no reason; -The app|signs me out every day",
+		"-the app|too many ads; -|demasiados anuncios; -It|forces me to watch an ad",
+		"-|drains the battery; -My phone|loses half of its charge",
 		"-The zipper|broke; -la cremallera|se rompió",
 		"-the room|dirty; -la chambre|sale", "-the room|tiny; -房间|太小", "-the room|noisy", "+the room|clean",
 		"-the lift|doesn't work", "-the wifi|doesn't work", "-It|doesn't work; -|ne fonctionne pas")
@@ -106,9 +108,9 @@ func TestWithEncoder(t *testing.T) {
 }
 
 func TestBySpelling(t *testing.T) {
-	checkRows(t, Options{}, "+it|great; +The app|really good; -|not good; -this hotel|the worst; =|",
+	checkRows(t, Options{}, "+it|great; +The app|really good; -|not good; -this hotel|the worst; =|; -|please fix; -|one small problem",
 		"-|keeps crashing; -the app|closes by itself; -l'appli|plante; -应用|总是闪退",
-		"-the app|can't log in", "-my plant|died",
+		"-the app|can't log in", "-it|logged me out; -|keeps logging me out; -|signs me out", "-my plant|died",
 		"-the widget|is gone; -Widgets|gone", "+the widget|gone", "+the staff|great; +Staff|excellent",
 		"-It|doesn't work; -the app|not working")
 	checkMatches(t, Options{}, stabilityAndFees, stabilityOrFees)
@@ -134,6 +136,23 @@ func TestNames(t *testing.T) {
 	statements[1].Count = 5
 	if issues, _, _, _ := Group(t.Context(), statements, Options{}); len(issues) != 1 || issues[0].Name != "crashes" {
 		t.Error(issues)
+	}
+}
+
+func TestNameHasTheWordsThatMostUse(t *testing.T) {
+	// No English wording is as common as the French one, but together they are commoner.
+	statements := parse("-|trop de pubs; -|too many ads; -|full of ads; -|nothing but ads; -|ads everywhere; -|endless ads; -|video ads; -|loud ads; -|ads pop up; -|long ads")
+	statements[0].Count = 4
+	if issues, _, _, _ := Group(t.Context(), statements, Options{}); len(issues) != 1 || !strings.Contains(issues[0].Name, "ads") {
+		t.Error(issues)
+	}
+}
+
+func TestStems(t *testing.T) {
+	for form, want := range map[string]string{"logs": "log", "logged": "log", "logging": "log", "billed": "bill", "added": "add", "apps": "app"} {
+		if got := stem(form); got != want {
+			t.Errorf("%s: got %s, want %s", form, got, want)
+		}
 	}
 }
 

@@ -16,7 +16,9 @@ type theme struct {
 	polarity graph.Polarity
 	// isVague is set if the theme names no subject, as is so of every verdict.
 	isVague, isVerdict bool
-	wordings           []string
+	// isEmpty is set if it is no issue alone, as "please fix" is not.
+	isEmpty  bool
+	wordings []string
 }
 
 //go:embed themes.txt
@@ -24,7 +26,7 @@ var themesFile string
 
 var themes = sync.OnceValue(func() (list []theme) {
 	for marks, wordings := range entries(themesFile) {
-		t := theme{graph.Negative, len(marks) > 1, marks[1:] == "!", strings.Split(wordings, ", ")}
+		t := theme{graph.Negative, len(marks) > 1, marks[1:] == "!", marks[1:] == "*", strings.Split(wordings, ", ")}
 		if marks[0] == '+' {
 			t.polarity = graph.Positive
 		}
@@ -107,6 +109,8 @@ func (w *wording) isAlikeByTargetAlone(known *wording, evidence float32) bool {
 }
 
 func (w *wording) isVague() bool { return w.theme.confidence > 0 && themes()[w.theme.place].isVague }
+
+func (w *wording) isEmpty() bool { return w.theme.confidence > 0 && themes()[w.theme.place].isEmpty }
 
 // isOverall says whether w is a bare verdict, or says nothing at all.
 func (w *wording) isOverall() bool {

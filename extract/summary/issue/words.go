@@ -113,10 +113,22 @@ func stem(form string) string {
 	const shortest = 3
 	for _, ending := range [...]string{"ing", "ed", "es", "s", "e"} {
 		if stem, ok := strings.CutSuffix(form, ending); ok && len(stem) >= shortest {
+			if ending == "ing" || ending == "ed" {
+				return undoubled(stem)
+			}
 			return stem
 		}
 	}
 	return form
+}
+
+// undoubled makes "logg" of "logged" into "log", and leaves "bill" and "add".
+func undoubled(stem string) string {
+	last := len(stem) - 1
+	if last >= len("add") && stem[last] == stem[last-1] && strings.IndexByte("bgmnpt", stem[last]) >= 0 {
+		return stem[:last]
+	}
+	return stem
 }
 
 func hasKind(words []*word, kinds ...kind) bool {
