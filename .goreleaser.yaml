@@ -33,6 +33,7 @@ archives:
       - models/pretrained/*.md
       - models/pretrained/*.toml
       - models/pretrained/lexicon.tsv
+      - models/pretrained/large-open.model
       - examples/*.*
       - examples/spark/*.py
       - examples/spark/requirements.txt

@@ -140,7 +140,6 @@ func TestAModelWithoutAWholeSketchIsUncheckedInTheTable(t *testing.T) {
 }
 
 func TestShippedModelsAreSealed(t *testing.T) {
-	t.Skip("the shipped models have not been through models/pretrained/seal")
 	folder := testcorpus.Path(t, "corpora/semeval22")
 	t.Chdir(t.TempDir())
 	writeDocuments(t, "test.json", readDocuments(t, filepath.Join(folder, "opener_en", "train.json"))[1:])

@@ -205,7 +205,7 @@ func devSet(t testing.TB) (gold []graph.Document, texts []string) {
 // saved models fails here.
 func TestDevScore(t *testing.T) {
 	gold, texts := devSet(t)
-	for name, floor := range map[string]float64{"tiny": 0.62, "base": 0.69, "large": 0.71} {
+	for name, floor := range map[string]float64{"tiny": 0.68, "base": 0.71, "large": 0.73} {
 		t.Run(name, func(t *testing.T) {
 			m, err := load(t, name).InStyle("opener")
 			if err != nil {
