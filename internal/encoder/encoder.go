@@ -33,7 +33,13 @@ type Encoder interface {
 	// Encode returns a row for each word of the sentences, none of which is empty.
 	// marks has no rows, or one for each word, which an encoder that reads context
 	// adds to the word's state below its first layer that learns.
-	Encode(p *nn.Pass, sentences [][]text.Word, marks nn.Tensor) (nn.Tensor, error)
+	Encode(p *nn.Pass, sentences [][]text.Word, marks nn.Tensor) (Encoding, error)
+}
+
+// An Encoding is a batch's vectors, and what its exits need to learn.
+type Encoding struct {
+	nn.Tensor
+	forks []fork
 }
 
 // Config describes an encoder.
@@ -51,6 +57,10 @@ type Config struct {
 	// Keep, unless 0, is the share of the adapted layers' weights that training keeps,
 	// by choosing among their attention heads and feed-forward units.
 	Keep float64 `json:"keep,omitempty" toml:"keep"`
+	// ExitAfter, unless 0, is how many layers read every word. Before each further one,
+	// a word leaves if its probability of being in an opinion is below ExitBelow.
+	ExitAfter int     `json:"exit_after,omitempty" toml:"exit_after"`
+	ExitBelow float32 `json:"exit_below,omitempty" toml:"exit_below"`
 	// Float32 runs the transformer's products in fp32 rather than int8.
 	Float32 bool `json:"float32,omitempty" toml:"float32"`
 
@@ -70,12 +80,12 @@ type Config struct {
 // Check reports a setting that is out of range, as far as is known without the
 // transformer's files.
 func (c Config) Check() error {
-	const maxNgramWeights, maxRank, leastKept = 1 << 28, 256, 0.1
+	const maxNgramWeights, maxRank, leastKept, likeliestExit = 1 << 28, 256, 0.1, 0.3
 	switch isNgrams := c.Name == ""; {
 	case !(c.Dropout >= 0 && c.Dropout < 1):
 		return errors.New("the encoder's dropout must be at least 0 and less than 1")
-	case isNgrams && (c.Revision != "" || max(c.Layers, c.FrozenLayers, c.Rank) > 0 || c.Keep != 0):
-		return errors.New("an encoder with a revision, layers, a rank or a share to keep is a transformer, and needs a name")
+	case isNgrams && (c.Revision != "" || max(c.Layers, c.FrozenLayers, c.Rank, c.ExitAfter) > 0 || c.Keep != 0):
+		return errors.New("an encoder with a revision, layers, a rank, exits or a share to keep is a transformer, and needs a name")
 	case isNgrams && (c.Buckets < 1 || c.Width < 1 || c.Buckets > maxNgramWeights/c.Width):
 		return fmt.Errorf("the encoder's buckets and width must be positive, and their product at most %d", maxNgramWeights)
 	case !isNgrams && c.Syllables:
@@ -84,6 +94,8 @@ func (c Config) Check() error {
 		return fmt.Errorf("the adapters' rank must be from 1 to %d", maxRank)
 	case c.Keep != 0 && !(c.Keep >= leastKept && c.Keep <= 1):
 		return fmt.Errorf("the share of the encoder to keep must be from %v to 1", leastKept)
+	case (c.ExitAfter != 0 || c.ExitBelow != 0) && !(c.ExitAfter > c.FrozenLayers && c.ExitBelow > 0 && c.ExitBelow <= likeliestExit):
+		return fmt.Errorf("exit_after must be more than frozen_layers, and exit_below above 0 and at most %v", likeliestExit)
 	}
 	return nil
 }

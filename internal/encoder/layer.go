@@ -23,6 +23,8 @@ type layer struct {
 	// gates are on the inputs of a pruned layer's two last maps, until they are merged too.
 	gates   [linearsPerLayer]nn.Gates
 	dropout float32
+	// exit, if there is one, comes before the layer.
+	exit *exit
 	// observe, if set, sees the input of each linear map.
 	observe func(linear int, x nn.Tensor)
 }

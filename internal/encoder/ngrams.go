@@ -38,7 +38,7 @@ func (e *ngrams) Digest() string { return "" }
 
 func (e *ngrams) Regroup(sentence []text.Word) []text.Word { return sentence }
 
-func (e *ngrams) Encode(p *nn.Pass, sentences [][]text.Word, _ nn.Tensor) (nn.Tensor, error) {
+func (e *ngrams) Encode(p *nn.Pass, sentences [][]text.Word, _ nn.Tensor) (Encoding, error) {
 	const usualIDs = 16
 	words := 0
 	for _, sentence := range sentences {
@@ -61,7 +61,7 @@ func (e *ngrams) Encode(p *nn.Pass, sentences [][]text.Word, _ nn.Tensor) (nn.Te
 			ends = append(ends, len(ids))
 		}
 	}
-	return e.vectors.Forward(p, ids, ends), nil
+	return Encoding{Tensor: e.vectors.Forward(p, ids, ends)}, nil
 }
 
 func (e *ngrams) appendIDs(ids []int32, word string) []int32 {

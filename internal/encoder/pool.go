@@ -27,12 +27,12 @@ func (t *Pooler) Pool(p *nn.Pass, phrases [][]text.Word) (nn.Tensor, error) {
 	in := t.pack(phrases)
 	x, err := t.states(p, in, nn.Tensor{})
 	if err != nil {
-		return x, err
+		return nn.Tensor{}, err
 	}
 	ranges, words := make([]nn.Range, len(phrases)), in.words
 	for i, phrase := range phrases {
 		first, last := words[0].Start, words[len(phrase)-1].End-1
 		ranges[i], words = nn.Range{Start: in.pieceRows[first] - 1, End: in.pieceRows[last] + 2}, words[len(phrase):]
 	}
-	return nn.Mean(p, x, ranges), nil
+	return nn.Mean(p, x.Tensor, ranges), nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/nn"
@@ -57,6 +58,8 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 		return nil, fmt.Errorf("%s has %d layers, so %d cannot be kept", config.Name, a.Layers, config.Layers)
 	case config.FrozenLayers < 0 || config.FrozenLayers > config.Layers:
 		return nil, fmt.Errorf("frozen_layers must be from 0 to the %d layers kept", config.Layers)
+	case config.ExitAfter >= config.Layers:
+		return nil, fmt.Errorf("exit_after must be less than the %d layers kept", config.Layers)
 	}
 
 	t := &transformer{Config: *config, architecture: a, files: files, layers: make([]layer, config.Layers)}
@@ -77,6 +80,9 @@ func newTransformer(ctx context.Context, s *nn.Params, config *Config, client *h
 		}
 	}
 	t.adapters = s.All()[others:]
+	for i := config.ExitAfter; i > 0 && i < config.Layers; i++ {
+		t.layers[i].exit = newExit(s, layerName(i), a.Width)
+	}
 	return t, nil
 }
 
@@ -91,29 +97,41 @@ func LayerOf(param string) (layer int) {
 
 func (t *transformer) Width() int { return t.architecture.Width }
 
-func (t *transformer) Encode(p *nn.Pass, sentences [][]text.Word, marks nn.Tensor) (nn.Tensor, error) {
+func (t *transformer) Encode(p *nn.Pass, sentences [][]text.Word, marks nn.Tensor) (Encoding, error) {
 	in := t.pack(sentences)
-	x, err := t.states(p, in, marks)
-	if err != nil {
-		return x, err
+	e, err := t.states(p, in, marks)
+	if err == nil {
+		e.Tensor = nn.Mean(p, nn.Gather(p, e.Tensor, in.pieceRows), in.words)
 	}
-	return nn.Mean(p, nn.Gather(p, x, in.pieceRows), in.words), nil
+	return e, err
 }
 
-// states returns the last kept layer's state of each id in the packed sequences.
-func (t *transformer) states(p *nn.Pass, in packed, marks nn.Tensor) (nn.Tensor, error) {
-	x, err := t.embeddings.forward(p, in.ids, in.lengths)
-	if err != nil {
-		return x, err
+// states returns the last state of each id in the packed sequences.
+func (t *transformer) states(p *nn.Pass, in packed, marks nn.Tensor) (e Encoding, err error) {
+	x := flow{lengths: in.lengths, wordOf: in.wordOf}
+	if x.Tensor, err = t.embeddings.forward(p, in.ids, in.lengths); err != nil {
+		return e, err
 	}
 	for i := range t.layers {
+		l := &t.layers[i]
 		if i == t.FrozenLayers && marks.Rows > 0 {
 			marked := nn.Gather(p, marks, in.wordOf)
-			nn.AddTo(p, marked, x)
-			x = marked
+			nn.AddTo(p, marked, x.Tensor)
+			x.Tensor = marked
 		}
-		x = t.layers[i].forward(p, x, in.lengths)
+		if l.exit != nil {
+			var f fork
+			f, x = l.exit.split(p, x, t.ExitBelow)
+			if e.forks = append(e.forks, f); x.Rows == 0 {
+				break
+			}
+		}
+		x.Tensor = l.forward(p, x.Tensor, x.lengths)
 	}
 	runtime.KeepAlive(t) // its mapped weights go with it
-	return x, nil
+	e.Tensor = x.Tensor
+	for _, f := range slices.Backward(e.forks) {
+		e.Tensor = nn.Replace(p, f.Tensor, f.onward, e.Tensor)
+	}
+	return e, nil
 }

@@ -50,7 +50,7 @@ func encode(t *testing.T, e Encoder, p *nn.Pass, texts ...string) nn.Tensor {
 	}
 	x, err := e.Encode(p, sentences, nn.Tensor{})
 	check(t, err)
-	return x
+	return x.Tensor
 }
 
 func cosine(a, b []float32) float64 {

@@ -67,6 +67,9 @@ var gradientCases = map[string]func(s *Params) lossFunc{
 			return Concat(p, a, p.Input(3, 2), Multiply(p, a, b))
 		})
 	},
+	"replace": func(*Params) lossFunc {
+		return through(func(p *Pass, x Tensor) Tensor { return Replace(p, x, []int{5, 2}, GELU(p, Gather(p, x, []int{2, 7}))) })
+	},
 	"frozen with adapter": func(s *Params) lossFunc {
 		weight := randomMatrix(7, testWidth, 3)
 		f, adapter := NewFrozen(weight, make([]float32, 7)), NewAdapter(s, "a", testWidth, 7, 2)

@@ -18,6 +18,27 @@ func Gather(p *Pass, x Tensor, index []int) Tensor {
 	return y
 }
 
+// Replace returns x with the rows of other in place of those that index names, none of
+// them twice. Both are tracked, or neither is and x is overwritten.
+func Replace(p *Pass, x Tensor, index []int, other Tensor) Tensor {
+	y := x
+	if x.Tracked() {
+		y = p.output(x.Rows, x.Cols, true)
+		copyMatrix(y.Matrix, x.Matrix)
+		p.record(func() {
+			for i, row := range index {
+				kernel.Add(other.Grad.Row(i), y.Grad.Row(row))
+				clear(y.Grad.Row(row))
+			}
+			addMatrix(x.Grad, y.Grad)
+		})
+	}
+	for i, row := range index {
+		copy(y.Row(row), other.Row(i))
+	}
+	return y
+}
+
 // A Range is the rows [Start, End).
 type Range struct{ Start, End int }
 

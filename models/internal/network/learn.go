@@ -82,6 +82,9 @@ func (m *Model) Learn(p *nn.Pass, examples []*Example) (loss float64, err error)
 		return 0, err
 	}
 	loss = m.head.loss(p, r, examples)
+	if m.Config.Encoder.ExitAfter > 0 {
+		loss += r.encoding.ExitLoss(needed(examples))
+	}
 	p.Backward()
 	return loss, nil
 }
@@ -100,5 +103,8 @@ func (m *Model) readExamples(p *nn.Pass, examples []*Example) (r reading, err er
 // Prune shuts the encoder's least useful parts, until at most share of them is kept.
 func (m *Model) Prune(o *nn.Optimizer, share float64) { encoder.Prune(m.encoder, o, share) }
 
-// AwaitsPruning reports whether the encoder has more parts than it is to keep.
-func (m *Model) AwaitsPruning() bool { return encoder.Kept(m.encoder) > m.Config.Encoder.Keep }
+// AwaitsPruning reports whether the encoder, as it was loaded, does more work than it is
+// to: it has too many parts, or exits that have learned nothing.
+func (m *Model) AwaitsPruning() bool {
+	return m.newExits || encoder.Kept(m.encoder) > m.Config.Encoder.Keep
+}

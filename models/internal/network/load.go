@@ -71,13 +71,16 @@ func parseModelFile(content []byte, name string) (*File, error) {
 }
 
 // Adapted returns the shape of a model that goes on from the stored one. wanted, unless
-// nil, replaces its shape, but for the styles, the reading of passages and the pruning that
-// were learned.
+// nil, replaces its shape, but for the styles, the reading of passages, the pruning and the
+// exits that were learned.
 func Adapted(stored Config, wanted *Config) Config {
 	adapted := *cmp.Or(wanted, &stored)
 	adapted.Styles, adapted.Passages = stored.Styles, adapted.Passages || stored.Passages
 	if kept := stored.Encoder.Keep; kept > 0 && adapted.Encoder.Keep == 0 {
 		adapted.Encoder.Keep = kept
+	}
+	if adapted.Encoder.ExitAfter == 0 {
+		adapted.Encoder.ExitAfter, adapted.Encoder.ExitBelow = stored.Encoder.ExitAfter, stored.Encoder.ExitBelow
 	}
 	return adapted
 }

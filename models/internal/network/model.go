@@ -87,6 +87,8 @@ type Model struct {
 	// The file that it was loaded from had this checksum and this lexicon.
 	fileSum     checksum.Sum
 	fileLexicon *lexicon.Lexicon
+	// newExits says that the file lacked some of the encoder's exits.
+	newExits bool
 
 	style   int // in Config.Styles
 	params  *nn.Params
@@ -196,6 +198,7 @@ type reading struct {
 	lengths          []int
 	states, features nn.Tensor
 	spanThreshold    float32
+	encoding         encoder.Encoding
 }
 
 // A head turns a reading into opinions, whose fragments count words.
@@ -211,10 +214,10 @@ func (m *Model) read(p *nn.Pass, sentences [][]text.Word, styles []int) (r readi
 		styles = slices.Repeat([]int{m.style}, len(sentences))
 	}
 	marks := m.marks.forward(p, sentences, styles)
-	vectors, err := m.encoder.Encode(p, sentences, marks)
-	if err != nil {
+	if r.encoding, err = m.encoder.Encode(p, sentences, marks); err != nil {
 		return r, err
 	}
+	vectors := r.encoding.Tensor
 	r.features = p.Input(vectors.Rows, featureWidth(m.Lexicon))
 	r.sentences, r.lengths = sentences, make([]int, len(sentences))
 	r.spanThreshold = m.Config.SpanThreshold
