@@ -17,7 +17,9 @@ type Matrix struct {
 
 // NewMatrix returns a matrix of zeros.
 func NewMatrix(rows, cols int) Matrix {
-	return MatrixOf(rows, cols, make([]float32, rows*cols))
+	data := make([]float32, rows*cols)
+	preferHugePages(data)
+	return MatrixOf(rows, cols, data)
 }
 
 // MatrixOf views the first rows*cols values of data as a matrix.

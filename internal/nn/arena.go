@@ -1,5 +1,7 @@
 package nn
 
+import "github.com/sentigraph/sentigraph/internal/kernel"
+
 const (
 	blockFloats     = 1 << 20
 	cacheLineFloats = 16
@@ -23,7 +25,7 @@ func (a *arena) take(n int) []float32 {
 		a.blocks = append(a.blocks, nil)
 	}
 	if a.used == 0 && len(a.blocks[a.block]) < max(n, 1) {
-		a.blocks[a.block] = make([]float32, (n/blockFloats+1)*blockFloats)
+		a.blocks[a.block] = kernel.NewMatrix(n/blockFloats+1, blockFloats).Data
 	}
 	floats := a.blocks[a.block][a.used : a.used+n : a.used+n]
 	a.used += (n + cacheLineFloats - 1) / cacheLineFloats * cacheLineFloats

@@ -2,6 +2,7 @@ package nn
 
 import (
 	"math"
+	"runtime"
 
 	"github.com/sentigraph/sentigraph/internal/kernel"
 )
@@ -22,8 +23,12 @@ func (e Embedding) Forward(p *Pass, ids []int32, ends []int) Tensor {
 	y := p.output(len(ends), e.table.Cols, p.Training())
 	clear(y.Data)
 	eachID := func(visit func(bag int, id int32, weight float32)) {
-		start := 0
+		const fetchAhead = 64
+		start, fetched := 0, 0
 		for bag, end := range ends {
+			for ; fetched < end; fetched += fetchAhead {
+				e.fetch(ids[fetched:min(fetched+fetchAhead, len(ids))])
+			}
 			weight := float32(1 / math.Sqrt(float64(end-start)))
 			for _, id := range ids[start:end] {
 				visit(bag, id, weight)
@@ -42,4 +47,16 @@ func (e Embedding) Forward(p *Pass, ids []int32, ends []int) Tensor {
 		})
 	}
 	return y
+}
+
+// fetch brings rows into the processor's cache. In a loop this short, it waits for many at once.
+func (e Embedding) fetch(ids []int32) {
+	var bits uint32
+	for _, id := range ids {
+		row := e.table.Row(int(id))
+		for i := 0; i < len(row); i += cacheLineFloats {
+			bits |= math.Float32bits(row[i])
+		}
+	}
+	runtime.KeepAlive(bits)
 }
