@@ -33,7 +33,6 @@ archives:
       - models/pretrained/*.md
       - models/pretrained/*.toml
       - models/pretrained/lexicon.tsv
-      - models/pretrained/large-open.model
       - examples/*.*
       - examples/spark/*.py
       - examples/spark/requirements.txt

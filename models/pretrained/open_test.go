@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sentigraph/sentigraph/models"
+	"github.com/sentigraph/sentigraph/models/pretrained"
 )
 
 // An openSource is a kind of file that an open model may learn from, and what the card calls it.
@@ -41,11 +42,17 @@ func TestOpenLearnedOnlyFromWhatItsCardLists(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	content, err := os.ReadFile("large-open.model")
+	for _, name := range []string{"open", "large-open.model"} {
+		t.Run(name, func(t *testing.T) { checkHistoryIsOn(t, string(card), name) })
+	}
+}
+
+func checkHistoryIsOn(t *testing.T, card, name string) {
+	content, err := pretrained.Read(name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := models.ParseProvenance(content, "large-open.model")
+	p, err := models.ParseProvenance(content, name)
 	if err != nil || len(p.History) == 0 {
 		t.Fatal("it has no history: ", err)
 	}
@@ -53,7 +60,7 @@ func TestOpenLearnedOnlyFromWhatItsCardLists(t *testing.T) {
 		for _, source := range run.Sources {
 			if !slices.ContainsFunc(openSources, func(s openSource) bool {
 				named, _ := path.Match(s.pattern, source.Name)
-				return named && (s.records == nil || slices.Contains(s.records, source.Records)) && strings.Contains(string(card), s.card)
+				return named && (s.records == nil || slices.Contains(s.records, source.Records)) && strings.Contains(card, s.card)
 			}) {
 				t.Errorf("it learned from %s, of %d records, which is not on the card", source.Name, source.Records)
 			}

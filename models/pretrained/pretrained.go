@@ -29,8 +29,10 @@ var (
 	base []byte
 	//go:embed large.model
 	large []byte
+	//go:embed open.model
+	open []byte
 
-	shipped = map[string][]byte{"tiny": tiny, "base": base, "large": large}
+	shipped = map[string][]byte{"tiny": tiny, "base": base, "large": large, "open": open}
 )
 
 // Names lists the shipped models.
