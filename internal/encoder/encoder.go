@@ -57,8 +57,8 @@ type Config struct {
 	// Keep, unless 0, is the share of the adapted layers' weights that training keeps,
 	// by choosing among their attention heads and feed-forward units.
 	Keep float64 `json:"keep,omitempty" toml:"keep"`
-	// ExitAfter, unless 0, is how many layers read every word. Before each further one,
-	// a word leaves if its probability of being in an opinion is below ExitBelow.
+	// ExitAfter, unless 0, is how many layers read every sentence. Before each further one,
+	// a sentence leaves if each word's probability of being in an opinion is below ExitBelow.
 	ExitAfter int     `json:"exit_after,omitempty" toml:"exit_after"`
 	ExitBelow float32 `json:"exit_below,omitempty" toml:"exit_below"`
 	// Float32 runs the transformer's products in fp32 rather than int8.
@@ -80,7 +80,7 @@ type Config struct {
 // Check reports a setting that is out of range, as far as is known without the
 // transformer's files.
 func (c Config) Check() error {
-	const maxNgramWeights, maxRank, leastKept, likeliestExit = 1 << 28, 256, 0.1, 0.3
+	const maxNgramWeights, maxRank, leastKept, likeliestExit = 1 << 28, 256, 0.1, 0.5
 	switch isNgrams := c.Name == ""; {
 	case !(c.Dropout >= 0 && c.Dropout < 1):
 		return errors.New("the encoder's dropout must be at least 0 and less than 1")

@@ -1,21 +1,22 @@
 package encoder
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sentigraph/sentigraph/internal/nn"
 )
 
-// Most of a text's words are in no opinion, and the lower layers can often tell. Before
-// each upper layer, an exit gives every piece its probability of being needed. One that
-// is unlikely enough keeps the state that it has, and the layers above do not see it.
-// Training does the same, so those layers learn to do without.
+// The middle layers can often tell that a sentence has no opinion. Before each upper layer,
+// an exit gives every piece its probability of being in one. A sentence with no likely piece
+// keeps the states that it has, and skips the layers above, in training too. Letting single
+// words leave saves more work, but costs accuracy: the others need them as context.
 
 const (
 	exitName   = "exit."
 	exitHidden = 32
-	// exitWeight is small, so that the layers serve the task before the exits.
-	exitWeight = 0.1
+	// exitWeight keeps the exits' gradient from counting towards the limit on the model's.
+	exitWeight = 0.01
 )
 
 // IsExit reports whether the named parameter belongs to an exit.
@@ -27,11 +28,22 @@ func newExit(s *nn.Params, layer string, width int) *exit {
 	return &exit{nn.NewLinear(s, layer+exitName+"hidden", width, exitHidden), nn.NewLinear(s, layer+exitName+"logit", exitHidden, 1)}
 }
 
-// A flow is the pieces that go on to the next layer, as sequences end to end.
+// A flow is the sequences that go on to the next layer, end to end.
 type flow struct {
 	nn.Tensor
 	lengths []int
 	wordOf  []int
+}
+
+// pieces yields the rows of each sequence, without the marks at its ends.
+func (f flow) pieces(yield func(nn.Range) bool) {
+	start := 0
+	for _, length := range f.lengths {
+		if !yield(nn.Range{Start: start + 1, End: start + length - 1}) {
+			return
+		}
+		start += length
+	}
 }
 
 // A fork is the flow that came to an exit, its logits there, and the rows that went on.
@@ -41,41 +53,30 @@ type fork struct {
 	onward []int
 }
 
-// split lets the pieces whose probability is below least leave. The marks around a
-// sequence draw the attention that no word does, so they stay while any piece does.
+// split lets a sequence leave if none of its pieces has a probability of least.
 func (e *exit) split(p *nn.Pass, in flow, least float32) (f fork, out flow) {
-	f = fork{flow: in, logits: e.logit.Forward(p, nn.GELU(p, e.hidden.Forward(p, in.Tensor)))}
-	start := 0
-	for _, length := range in.lengths {
-		onward := append(f.onward, start)
-		for row := start + 1; row < start+length-1; row++ {
-			if nn.Sigmoid(f.logits.Row(row)[0]) >= least {
-				onward = append(onward, row)
-			}
+	// The exit's gradient stops here, so that the layers learn what they would without it.
+	f = fork{flow: in, logits: e.logit.Forward(p, nn.GELU(p, e.hidden.Forward(p, nn.Tensor{Matrix: in.Matrix})))}
+	for r := range in.pieces {
+		if nn.Sigmoid(slices.Max(f.logits.Data[r.Start:r.End])) < least {
+			continue
 		}
-		start += length
-		if kept := len(onward) - len(f.onward) + 1; kept > 2 {
-			f.onward, out.lengths = append(onward, start-1), append(out.lengths, kept)
+		for row := r.Start - 1; row <= r.End; row++ {
+			f.onward, out.wordOf = append(f.onward, row), append(out.wordOf, in.wordOf[row])
 		}
+		out.lengths = append(out.lengths, r.End-r.Start+2)
 	}
-	out.Tensor, out.wordOf = nn.Gather(p, in.Tensor, f.onward), make([]int, len(f.onward))
-	for i, row := range f.onward {
-		out.wordOf[i] = in.wordOf[row]
-	}
+	out.Tensor = nn.Gather(p, in.Tensor, f.onward)
 	return f, out
 }
 
-// ExitLoss teaches the exits, from each word's probability of being in an opinion. It
-// returns their loss, and adds its gradient.
-func (e Encoding) ExitLoss(needed []float32) (loss float64) {
+// TeachExits adds the exits' gradient, given each word's probability of being in an opinion.
+func (e Encoding) TeachExits(needed []float32) {
 	for _, f := range e.forks {
-		start := 0
-		for _, length := range f.lengths {
-			for row := start + 1; row < start+length-1; row++ {
-				loss += nn.SoftBinaryCrossEntropy(f.logits, row, needed[f.wordOf[row]], exitWeight)
+		for r := range f.pieces {
+			for row := r.Start; row < r.End; row++ {
+				nn.SoftBinaryCrossEntropy(f.logits, row, needed[f.wordOf[row]], exitWeight)
 			}
-			start += length
 		}
 	}
-	return loss
 }

@@ -2,15 +2,17 @@ package encoder
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sentigraph/sentigraph/internal/hub"
 	"github.com/sentigraph/sentigraph/internal/kernel"
 	"github.com/sentigraph/sentigraph/internal/nn"
 	"github.com/sentigraph/sentigraph/internal/testencoder"
+	"github.com/sentigraph/sentigraph/internal/text"
 )
 
-var exitTexts = []string{"a b c d e f g h", "z", "the soup was cold", "q r s t"}
+var exitTexts = []string{"a b c d e f g h", "z", "the soup was cold", "q r", "b", "k", "nice bed", "m"}
 
 // withExit returns the states of texts, with an exit whose logits are about bias.
 func withExit(t *testing.T, folder string, bias float32, texts ...string) kernel.Matrix {
@@ -21,37 +23,29 @@ func withExit(t *testing.T, folder string, bias float32, texts ...string) kernel
 }
 
 // Encoders with no exit, of one layer and of both, are the oracles.
-func TestAWordThatLeavesHasTheStateOfAShorterEncoder(t *testing.T) {
+func TestASentenceHasTheStatesOfTheLayersThatItRan(t *testing.T) {
 	folder := testencoder.Folder(t)
 	plain := func(layers int) kernel.Matrix {
 		e, _, err := open(t, Config{Name: folder, Layers: layers}, 0.2, false)
 		check(t, err)
 		return encode(t, e, new(nn.Pass), exitTexts...).Matrix
 	}
-	short := plain(1)
-	if !slices.Equal(withExit(t, folder, -50, exitTexts...).Data, short.Data) {
-		t.Error("with every word leaving, the states are not the first layer's")
-	}
-	if !slices.Equal(withExit(t, folder, 50, exitTexts...).Data, plain(2).Data) {
-		t.Error("with no word leaving, the states are not the second layer's")
-	}
-
-	const doubtful, letters = -0.85, 8 // about the logit of ExitBelow; the first text's words
-	mixed, left := withExit(t, folder, doubtful, exitTexts...), 0
-	for i := range letters {
-		if slices.Equal(mixed.Row(i), short.Row(i)) {
-			left++
+	short, whole := plain(1), plain(2)
+	for bias, want := range map[float32][]int{-50: {len(exitTexts)}, -1.2: {2, 3, 4, 5, 6}, 50: {0}} {
+		states, row, left := withExit(t, folder, bias, exitTexts...), 0, 0
+		for _, s := range exitTexts {
+			end := row + len(strings.Fields(s))
+			switch got := states.RowRange(row, end).Data; {
+			case slices.Equal(got, short.RowRange(row, end).Data):
+				left++
+			case !slices.Equal(got, whole.RowRange(row, end).Data):
+				t.Errorf("with a bias of %v, %q has the states of neither layer", bias, s)
+			}
+			row = end
 		}
-	}
-	if left == 0 || left == letters {
-		t.Errorf("%d of the first text's words left", left)
-	}
-	var alone []float32
-	for _, s := range exitTexts {
-		alone = append(alone, withExit(t, folder, doubtful, s).Data...)
-	}
-	if !slices.Equal(mixed.Data, alone) {
-		t.Error("the states depend on the batch")
+		if !slices.Contains(want, left) {
+			t.Errorf("with a bias of %v, %d sentences left, want %v", bias, left, want)
+		}
 	}
 }
 
@@ -65,5 +59,23 @@ func TestExitsOutOfRangeAreRefused(t *testing.T) {
 		if _, err := New(t.Context(), new(nn.Params), &config, hub.FromEnvironment()); err == nil {
 			t.Errorf("%+v is accepted", config)
 		}
+	}
+}
+
+func TestAnExitLearnsWhichSentencesMayLeave(t *testing.T) {
+	e, s, err := open(t, Config{Name: testencoder.Folder(t), ExitAfter: 1, ExitBelow: 0.3}, 0.2, true)
+	check(t, err)
+	sentences, optimizer := [][]text.Word{text.Words("a b c"), text.Words("a z c"), text.Words("c b")}, nn.NewOptimizer(s, 1)
+	var onward []int
+	for range 100 {
+		encoding, err := e.Encode(optimizer.Pass(0), sentences, nn.Tensor{})
+		check(t, err)
+		onward = encoding.forks[0].onward
+		encoding.TeachExits([]float32{0, 0, 0, 0, 1, 0, 0, 0})
+		optimizer.Pass(0).Backward()
+		optimizer.Step(nn.Step{Scale: 1, MaxNorm: 1, Rate: func(*nn.Param) float64 { return 0.01 }})
+	}
+	if want := []int{5, 6, 7, 8, 9}; !slices.Equal(onward, want) {
+		t.Errorf("rows %v go on, want the second sentence's, %v", onward, want)
 	}
 }

@@ -83,7 +83,7 @@ func (m *Model) Learn(p *nn.Pass, examples []*Example) (loss float64, err error)
 	}
 	loss = m.head.loss(p, r, examples)
 	if m.Config.Encoder.ExitAfter > 0 {
-		loss += r.encoding.ExitLoss(needed(examples))
+		r.encoding.TeachExits(needed(examples))
 	}
 	p.Backward()
 	return loss, nil
