@@ -1,13 +1,12 @@
-"""Export XLM-R-base for each peer, once. The converters are slow to import, and so are imported when needed."""
+"""Export an encoder for each peer, once. The converters are slow to import, and so are imported when needed."""
 
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from sentences import XLMR, batched, ids_of, read, spread
+from sentences import batched, ids_of, read, spread
 
-LAYERS, HEADS, WIDTH = 12, 12, 768
 CALIBRATION_SENTENCES = 300  # NNCF's default
 
 
@@ -23,7 +22,7 @@ def cached(path: Path, make: Callable[[Path], None]) -> Path:
     return path
 
 
-def traceable(attention: str) -> tuple[Any, Any]:
+def traceable(encoder: str, attention: str) -> tuple[Any, Any]:
     """The encoder as a function of unpadded ids, and an input to trace it on."""
     import torch
     from transformers import AutoModel
@@ -31,7 +30,7 @@ def traceable(attention: str) -> tuple[Any, Any]:
     class Bare(torch.nn.Module):
         def __init__(self) -> None:
             super().__init__()
-            self.model = AutoModel.from_pretrained(XLMR, add_pooling_layer=False, attn_implementation=attention)
+            self.model = AutoModel.from_pretrained(encoder, add_pooling_layer=False, attn_implementation=attention)
 
         def forward(self, ids: torch.Tensor) -> torch.Tensor:
             if attention == "eager":  # ONNX Runtime fuses attention only if it has a mask
@@ -41,52 +40,57 @@ def traceable(attention: str) -> tuple[Any, Any]:
     return Bare().eval(), torch.full((2, 8), 5)
 
 
-def onnx_fp32(cache: Path) -> Path:
+def onnx_fp32(encoder: str, cache: Path) -> Path:
     def make(path: Path) -> None:
         import torch
         from onnxruntime.transformers.optimizer import optimize_model
 
         axes = {"ids": {0: "batch", 1: "length"}}
-        torch.onnx.export(*traceable("eager"), str(path), input_names=["ids"], dynamic_axes=axes, dynamo=False)
-        model = optimize_model(str(path), "bert", num_heads=HEADS, hidden_size=WIDTH, opt_level=0)
+        module, example = traceable(encoder, "eager")
+        shape = module.model.config
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+            plain = f"{scratch}/model.onnx"
+            torch.onnx.export(module, example, plain, input_names=["ids"], dynamic_axes=axes, dynamo=False)
+            model = optimize_model(plain, "bert", shape.num_attention_heads, shape.hidden_size, opt_level=0)
         fused = model.get_fused_operator_statistics()
-        if min(fused[name] for name in ("Attention", "BiasGelu", "SkipLayerNormalization")) < LAYERS:
+        if min(fused[name] for name in ("Attention", "BiasGelu", "SkipLayerNormalization")) < shape.num_hidden_layers:
             raise SystemExit(f"ONNX Runtime left operators unfused, and would be timed unfairly: {fused}")
-        model.save_model_to_file(str(path))
+        model.save_model_to_file(str(path), use_external_data_format=True)  # one file holds 2 GB at most
 
     return cached(cache / "onnx-fp32" / "model.onnx", make)
 
 
-def onnx_int8(cache: Path) -> Path:
+def onnx_int8(encoder: str, cache: Path) -> Path:
     def make(path: Path) -> None:
         from onnx import TensorProto
         from onnxruntime.quantization import quantize_dynamic
 
         options = {"DefaultTensorType": TensorProto.FLOAT}
-        quantize_dynamic(onnx_fp32(cache), path, ["MatMul", "Attention"], per_channel=True, extra_options=options)
+        exact = onnx_fp32(encoder, cache)
+        quantize_dynamic(exact, path, ["MatMul", "Attention"], per_channel=True, extra_options=options)
 
     return cached(cache / "onnx-int8" / "model.onnx", make)
 
 
-def openvino_float(cache: Path) -> Path:
+def openvino_float(encoder: str, cache: Path) -> Path:
     def make(path: Path) -> None:
         import openvino
 
-        module, example = traceable("sdpa")
+        module, example = traceable(encoder, "sdpa")
         model = openvino.convert_model(module, example_input=example, input=[-1, -1])
         openvino.save_model(model, path, compress_to_fp16=False)
 
     return cached(cache / "openvino-float" / "model.xml", make)
 
 
-def openvino_int8(cache: Path, corpus: Path) -> Path:
+def openvino_int8(encoder: str, cache: Path, corpus: Path) -> Path:
     def make(path: Path) -> None:
         import nncf
         import openvino
 
-        singles = batched(read(corpus, "train", XLMR), 1)
+        singles = batched(read(corpus, "train", encoder), 1)
         sample = nncf.Dataset(spread(singles, max(len(singles) // CALIBRATION_SENTENCES, 1)), ids_of)
-        model = openvino.Core().read_model(openvino_float(cache))
+        model = openvino.Core().read_model(openvino_float(encoder, cache))
         model = nncf.quantize(model, sample, subset_size=CALIBRATION_SENTENCES, model_type=nncf.ModelType.TRANSFORMER)
         openvino.save_model(model, path, compress_to_fp16=False)
 

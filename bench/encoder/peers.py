@@ -1,4 +1,4 @@
-"""XLM-R-base in ONNX Runtime and in OpenVINO."""
+"""XLM-R in ONNX Runtime and in OpenVINO."""
 
 import os
 import threading
@@ -67,15 +67,15 @@ class Entry:
         return self.runtime(self.model, precision, streams, threads)
 
 
-def entries(cache: Path, corpus: Path) -> list[Entry]:
+def entries(encoder: str, cache: Path, corpus: Path) -> list[Entry]:
     """The first is the reference for the others' outputs."""
     ort, vino = f"ONNX Runtime {onnxruntime.__version__}", f"OpenVINO {openvino.__version__.split('-')[0]}"
     floats = ["f32"]
     if "BF16" in openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
         floats.insert(0, "bf16")
     return [
-        Entry(f"{ort}, fp32", OnnxRuntime, export.onnx_fp32(cache), ["f32"], slow=True),
-        Entry(f"{ort}, dynamic int8", OnnxRuntime, export.onnx_int8(cache), ["f32"], slow=False),
-        Entry(f"{vino}, {floats[0]}", OpenVino, export.openvino_float(cache), floats[:1], slow=True),
-        Entry(f"{vino}, static int8", OpenVino, export.openvino_int8(cache, corpus), floats, slow=False),
+        Entry(f"{ort}, fp32", OnnxRuntime, export.onnx_fp32(encoder, cache), ["f32"], slow=True),
+        Entry(f"{ort}, dynamic int8", OnnxRuntime, export.onnx_int8(encoder, cache), ["f32"], slow=False),
+        Entry(f"{vino}, {floats[0]}", OpenVino, export.openvino_float(encoder, cache), floats[:1], slow=True),
+        Entry(f"{vino}, static int8", OpenVino, export.openvino_int8(encoder, cache, corpus), floats, slow=False),
     ]

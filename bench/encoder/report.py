@@ -34,8 +34,10 @@ class Row:
 @dataclass(frozen=True)
 class Extraction:
     model: str
+    texts: str
     seconds: float
-    one_core_seconds: float
+    fastest_peer: Row
+    one_core_seconds: float | None = None
 
 
 def cosines(a: States, b: States) -> States:
@@ -55,16 +57,18 @@ def print_table(header: list[str], rows: list[list[str]]) -> None:
         print("|", " | ".join(cells), "|")
 
 
-def print_extraction(extractions: list[Extraction], fastest: Row) -> None:
+def print_extraction(extractions: list[Extraction]) -> None:
     def cells(e: Extraction) -> list[str]:
+        peer = e.fastest_peer
         return [
             f"`{e.model}`",
-            f"{fastest.sentences / e.seconds:,.0f}",
-            f"{fastest.seconds / e.seconds:.2f}x",
-            f"{e.one_core_seconds / e.seconds:.2f}x",
+            f"{e.texts} ({peer.sentences:,})",
+            f"{peer.sentences / e.seconds:,.0f}",
+            f"{peer.seconds / e.seconds:.2f}x {peer.name}, at {peer.sentences / peer.seconds:,.0f}",
+            f"{e.one_core_seconds / e.seconds:.2f}x" if e.one_core_seconds else "",
         ]
 
-    header = ["`sentigraph extract`", "sentences/s", f"against the fastest peer: {fastest.name}", "against one core"]
+    header = ["`sentigraph extract`", "texts", "texts/s", "against the fastest peer", "against one core"]
     print_table(header, [cells(e) for e in extractions])
 
 

@@ -1,5 +1,7 @@
-"""The task's sentences as pieces, in batches."""
+"""Texts as pieces, in batches."""
 
+import glob
+import gzip
 import json
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,7 +12,8 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-XLMR = "FacebookAI/xlm-roberta-base"
+XLMR, XLMR_LARGE = "FacebookAI/xlm-roberta-base", "FacebookAI/xlm-roberta-large"
+MOST_TEXTS, MOST_PIECES = 2000, 512
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,28 @@ def files(corpus: Path, split: str) -> list[Path]:
 
 
 def read(corpus: Path, split: str, encoder: str) -> list[Sentence]:
+    texts = [record["text"] for path in files(corpus, split) for record in json.loads(path.read_bytes())]
+    return tokenized(texts, encoder)
+
+
+def matching(pattern: str) -> list[str]:
+    """Evenly spread texts of gzipped JSONL files, but for those that are too long for a peer."""
+    lines = [line for path in sorted(glob.glob(pattern)) for line in gzip.decompress(Path(path).read_bytes()).splitlines()]
+    if not lines:
+        raise SystemExit(f"no texts in {pattern}")
+    count = min(len(lines), MOST_TEXTS)
+    texts = [json.loads(lines[i * len(lines) // count])["text"] for i in range(count)]
+    texts = [text for text in texts if text.split()]
+    return [text for text, sentence in zip(texts, tokenized(texts, XLMR)) if len(sentence.ids) <= MOST_PIECES]
+
+
+def tokenized(texts: list[str], encoder: str) -> list[Sentence]:
     tokenizer = Tokenizer.from_file(hf_hub_download(encoder, "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    texts = [record["text"].split() for path in files(corpus, split) for record in json.loads(path.read_bytes())]
-    encodings = tokenizer.encode_batch(texts, is_pretokenized=True)
-    return [Sentence(words, e.ids, e.word_ids) for words, e in zip(texts, encodings) if words]
+    split = [text.split() for text in texts]
+    encodings = tokenizer.encode_batch(split, is_pretokenized=True)
+    return [Sentence(words, e.ids, e.word_ids) for words, e in zip(split, encodings) if words]
 
 
 def batched(sentences: list[Sentence], budget: int) -> list[Batch]:
