@@ -12,7 +12,8 @@ import (
 type Config = network.Config
 
 // EncoderConfig is the shape of a model's encoder. A transformer has a Name, Revision,
-// Layers, FrozenLayers and adapters' Rank, and may run in Float32. Without a name, the
+// Layers, FrozenLayers and adapters' Rank, and may run in Float32. It is pruned to the share
+// Keep, and lets sentences leave early by ExitAfter and ExitBelow. Without a name, the
 // encoder is character n-grams, with Buckets, a Width and Syllables. Both have a Dropout.
 type EncoderConfig = encoder.Config
 

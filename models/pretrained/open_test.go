@@ -20,6 +20,7 @@ type openSource struct {
 
 var openSources = []openSource{
 	{"`written-1` to `written-5`", "written-[1-5].jsonl", nil},
+	{"`written/feedback.txt`", "feedback.txt", []int{8664}},
 	{"`open-train`", "open-train.jsonl", nil}, {"`open-2`", "open-2.jsonl", nil}, {"`open-dev`", "open-dev.jsonl", nil},
 	{"Jl-wei/mini-bar", "*-minibar.jsonl.gz", nil},
 	{"e9t/nsmc", "*-nsmc.jsonl.gz", nil},
