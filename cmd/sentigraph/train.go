@@ -91,7 +91,7 @@ func (f *trainFlags) complete(cmd *cobra.Command, args []string) (err error) {
 		recipe.Teacher = f.teacher
 	}
 	// The checkpoint is removed at the end, so it can be no input either.
-	read := append([]string{modelFile(f.job.InitName), modelFile(recipe.Teacher)}, args...)
+	read := append([]string{modelFile(f.job.InitName), modelFile(recipe.Teacher), modelFile(recipe.AverageWith)}, args...)
 	if err := cmp.Or(atomicfile.CheckNotInput(f.job.Output, read...), atomicfile.CheckNotInput(f.job.CheckpointPath(), read...)); err != nil {
 		return err
 	}

@@ -167,6 +167,8 @@ func (s System) check(hasTrainings bool) error {
 		return errors.New("it cannot have a seed or data: use the plan's seeds and [[training]]")
 	case s.Teacher != "" || len(s.Exclude) > 0:
 		return errors.New("it cannot have a teacher: distil it with sentigraph train, and test it as pretrained")
+	case s.AverageWith != "":
+		return errors.New("it cannot have average_with: take the mean with sentigraph train, and test it as pretrained")
 	case s.Pretrained != "" && (shaped || s.Pipeline || s.Epochs != 0 || s.Batch != 0 || s.Rate != 0):
 		return errors.New("a pretrained model is tested as it is: to train it further, use init")
 	case s.Pipeline && shaped:

@@ -51,6 +51,7 @@ func TestFaultsInAPlanAreNamedBeforeTraining(t *testing.T) {
 		withSystem("name = 's', init = 'none'"):                            `no model "none"`,
 		withSystem("name = 's', pipeline = true, init = 'tiny'"):           "takes only epochs",
 		withSystem("name = 's', pretrained = 'tiny', epochs = 1"):          "use init",
+		withSystem("name = 's', init = 'tiny', average_with = 'tiny'"):     "cannot have average_with",
 		withSet("name = 'opener_en', swaps = 2"):                           "need a teacher",
 		withSet("name = 'own'"):                                            "needs the code of one language",
 		withSet("name = 'opener_en', test = 'unlabelled.json'"):            "has no opinions",

@@ -43,9 +43,11 @@ func (t *trainer) identity(version1 bool) (string, error) {
 	if version1 {
 		hash.Write(network.AsVersion1(t.Init))
 		hash.Write(network.AsVersion1(t.Teacher))
+		hash.Write(t.earlier)
 	} else {
 		hash.Write(t.Init)
 		hash.Write(t.Teacher)
+		hash.Write(t.earlier)
 		hash.Write([]byte(t.model.EncoderDigest()))
 		record = network.WithoutFolders(record)
 	}

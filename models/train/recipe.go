@@ -39,6 +39,9 @@ type Recipe struct {
 	// Teacher is the name or path of a model that labels the sets' Unlabelled
 	// texts and Swaps. Job.Teacher is its file.
 	Teacher string `json:"-" toml:"teacher"`
+	// AverageWith is the name or path of an earlier stage of the model that training goes
+	// on from. Training then starts from the mean of their weights.
+	AverageWith string `json:"-" toml:"average_with"`
 	// Exclude lists files whose sentences, like those of the Dev files, are left
 	// out of what the teacher labels.
 	Exclude []string `json:"-" toml:"exclude"`

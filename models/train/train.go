@@ -77,6 +77,7 @@ type trainer struct {
 	model     *network.Model
 	optimizer *nn.Optimizer
 	progress  progress
+	earlier   []byte // the file that Recipe.AverageWith names
 	best      []byte // the file of the best model so far
 }
 
@@ -154,6 +155,11 @@ func (t *trainer) start(ctx context.Context) (err error) {
 	}
 	if t.model, err = t.newModel(ctx); err != nil {
 		return err
+	}
+	if t.Recipe.AverageWith != "" {
+		if err := t.average(ctx); err != nil {
+			return err
+		}
 	}
 	if t.Recipe.Teacher != "" {
 		if err := t.addSoftTargets(ctx); err != nil {
