@@ -52,6 +52,7 @@ func untrained(t *testing.T, encoder string, client models.Downloads) string {
 	config.Hidden, config.SpanThreshold, config.MinConfidence, config.Styles = 8, 0.01, 0.001, nil
 	config.Encoder.Name, config.Encoder.Revision = encoder, ""
 	config.Encoder.Layers, config.Encoder.FrozenLayers = 0, 0
+	config.Encoder.ExitAfter, config.Encoder.ExitBelow = 0, 0
 	model, err := network.New(t.Context(), config, nil, 1, models.WithDownloads(client))
 	noError(t, err)
 	file := filepath.Join(t.TempDir(), "untrained.model")
