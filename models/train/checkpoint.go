@@ -40,14 +40,13 @@ func (j Job) CheckpointPath() string { return j.Output + ".checkpoint" }
 // identity is as a checkpoint of today's format, or of version 1, would have it.
 func (t *trainer) identity(version1 bool) (string, error) {
 	hash, record := sha256.New(), *t.record()
+	hash.Write(t.earlier)
 	if version1 {
 		hash.Write(network.AsVersion1(t.Init))
 		hash.Write(network.AsVersion1(t.Teacher))
-		hash.Write(t.earlier)
 	} else {
 		hash.Write(t.Init)
 		hash.Write(t.Teacher)
-		hash.Write(t.earlier)
 		hash.Write([]byte(t.model.EncoderDigest()))
 		record = network.WithoutFolders(record)
 	}
